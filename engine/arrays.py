@@ -1,0 +1,18 @@
+"""Names for array types, and read-only copies for immutable values."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """A contiguous copy that nobody can change."""
+    array = np.array(values, dtype=dtype, order="C")
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,58 @@
+"""A network together with its task, and an honest account of where its weights came from."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from engine.bptt.recipe import Recipe
+from engine.errors import InputError
+from engine.languages.task import Task
+from engine.scn.network import Network
+
+
+class Origin(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a network was made. Whatever is unknown is left out."""
+
+    recipe: Recipe | None = None
+    seed: int | None = None
+    index: int | None = None
+    strings: int | None = None  # How many strings it has been trained on.
+    solved_after: int | None = None
+    retuned: bool = False  # The recipe changed in mid-run, so it and the seed do not rebuild it.
+    fine_tuned: bool = False
+    sharpened: bool = False
+    sharpening_refused: str | None = None  # Why, if sharpening was asked for and did not suit.
+    edited: bool = False
+
+    @property
+    def labels(self) -> list[str]:
+        """What was built in or imposed rather than learned. Show these wherever results are."""
+        start = self.recipe.start if self.recipe else "random"
+        applies = {
+            f"{start} start": start != "random",
+            "fine-tuned": self.fine_tuned,
+            "sharpened: criteria imposed, not learned": self.sharpened,
+            "weights edited by hand": self.edited,
+        }
+        return [label for label, true in applies.items() if true]
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedNetwork:
+    network: Network
+    task: Task
+    origin: Origin
+
+    def __post_init__(self) -> None:
+        if self.network.alphabet != self.task.alphabet:
+            raise InputError(f"The network's alphabet is not that of {self.task.title}.")
+        if self.network.outputs != len(self.task.outputs):
+            raise InputError(
+                f"The network has {self.network.outputs} outputs, "
+                f"but {self.task.title} needs {len(self.task.outputs)}."
+            )
+
+    @property
+    def strict(self) -> bool:
+        """Which test says whether it is solved: the strict one, unless its recipe says not."""
+        return self.origin.recipe is None or self.origin.recipe.strict

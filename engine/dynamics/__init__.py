@@ -1,0 +1,1 @@
+"""Each symbol's map as a dynamical system."""

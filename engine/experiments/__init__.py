@@ -1,0 +1,1 @@
+"""Populations, grids of settings, and the papers reproduced."""

@@ -1,0 +1,1 @@
+"""IFS RAAM: decoders that turn vectors into trees."""

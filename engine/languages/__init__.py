@@ -1,0 +1,1 @@
+"""Languages, and the tasks that turn them into tapes."""

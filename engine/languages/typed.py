@@ -1,0 +1,35 @@
+"""Strings as people type them: `aaabbb`, `a^8 b^8`, `a⁸b⁸` or `the dog sat`."""
+
+import re
+from collections.abc import Sequence
+
+from engine.errors import InputError
+
+MAX_TYPED_SYMBOLS = 100_000
+
+_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_COUNT = r"\s*\^\s*\{?(?P<count>[0-9]+)\}?|(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
+
+
+def read_symbols(text: str, alphabet: Sequence[str]) -> list[int]:
+    """The indices in `alphabet` of the symbols typed. The longest symbol that fits is taken."""
+    index_of = {symbol: index for index, symbol in enumerate(alphabet)}
+    choices = "|".join(map(re.escape, sorted(alphabet, key=len, reverse=True)))
+    symbols: list[int] = []
+    for match in re.finditer(rf"(?P<symbol>{choices})(?:{_COUNT})?|\S", text):
+        if match["symbol"] is None:
+            raise InputError(_complaint(match[0], alphabet), match.start())
+        digits = match["count"] or (match["raised"] or "1").translate(_PLAIN_DIGITS)
+        count = float(digits)  # Unlike int, it takes any number of digits.
+        if len(symbols) + count > MAX_TYPED_SYMBOLS:
+            message = f"A string can have at most {MAX_TYPED_SYMBOLS:,} symbols."
+            raise InputError(message, match.start())
+        symbols += [index_of[match["symbol"]]] * int(count)
+    return symbols
+
+
+def _complaint(character: str, alphabet: Sequence[str]) -> str:
+    if character == "^":
+        return f"^ goes between a symbol and a count, as in {alphabet[0]}^8."
+    shown = " ".join(alphabet[:12]) + (" …" if len(alphabet) > 12 else "")
+    return f"{character!r} is not in the alphabet ({shown})."

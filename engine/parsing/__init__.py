@@ -1,0 +1,1 @@
+"""A network and a decoder together: strings in, trees out."""

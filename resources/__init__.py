@@ -1,0 +1,5 @@
+"""The data that ships with the application."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

@@ -1,0 +1,62 @@
+import json
+
+import numpy as np
+import pytest
+
+from engine.bptt.recipe import RELIABLE
+from engine.bptt.trained import Origin, TrainedNetwork
+from engine.errors import InputError
+from engine.files.networks import open_network, save_network
+from engine.languages.counting import CountingTask
+from engine.scn.network import Network
+
+
+@pytest.fixture
+def trained():
+    rng = np.random.default_rng(0)
+    network = Network(("a", "b"), *rng.normal(size=(2, 2, 3, 3)), rng.random(2))
+    origin = Origin(recipe=RELIABLE, seed=3, index=1, sharpened=True)
+    return TrainedNetwork(network, CountingTask(("a", "b"), max_n=7), origin)
+
+
+def test_a_saved_network_reopens_bit_for_bit(trained, tmp_path):
+    save_network(tmp_path / "n.json", trained)
+    again = open_network(tmp_path / "n.json")
+    assert (again.task, again.origin) == (trained.task, trained.origin)
+    for name in ("V", "W", "state"):
+        assert np.array_equal(getattr(again.network, name), getattr(trained.network, name))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer"),
+        ({"format": "cascade-lab/parser"}, "holds a parser"),
+        ({"format": "other"}, "not a Cascade Lab file"),
+        ({"task": "anbncn"}, "alphabet"),
+        ({"task": "klingon"}, "no built-in task"),
+        ({"state": [0.5]}, "do not fit"),
+        ({"V": [[[1.0], [1.0, 2.0]]]}, "not all of one length"),
+        ({"state": [1e300, 0.5]}, "within"),
+        ({"state": [float("nan"), 0.5]}, "damaged"),
+        ({"kind": "lstm"}, "kind"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(trained, tmp_path, change, cause):
+    path = tmp_path / "n.json"
+    save_network(path, trained)
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(InputError, match=cause):
+        open_network(path)
+
+
+def test_a_failed_save_leaves_the_earlier_file_and_no_litter(trained, tmp_path, monkeypatch):
+    def full_disk(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "n.json"
+    path.write_text("earlier")
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        save_network(path, trained)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("n.json", "earlier")]
