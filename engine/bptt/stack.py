@@ -1,0 +1,68 @@
+"""Many networks of one shape in two arrays, which is how populations fit in memory."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.recipe import Recipe
+from engine.bptt.starts import initial_weights
+from engine.scn.network import Kind, Network
+
+# A weight that reaches this, or stops being a number, is held here and marks a diverged run.
+DIVERGED_WEIGHT = 1e9
+_FIRST_STATE = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    weights: Floats  # [networks, symbols + 1, units + outputs, units + 1]: V above W, with k first
+    states: Floats  # [networks, units]
+    alphabet: tuple[str, ...]
+    kind: Kind
+    end: str | None
+    reset: bool
+
+    @classmethod
+    def untrained(
+        cls, curriculum: Curriculum, recipe: Recipe, seed: int, indices: range
+    ) -> "Stack":
+        alphabet = curriculum.alphabet
+        V, W = initial_weights(recipe, len(alphabet), curriculum.outputs, seed, indices)
+        weights = cls.pack(V, W).astype(np.float32).astype(np.float64)  # As training holds them.
+        states = np.full((len(indices), recipe.units), _FIRST_STATE)
+        return cls(weights, states, alphabet, recipe.network, curriculum.end, curriculum.reset)
+
+    @classmethod
+    def of(cls, network: Network) -> "Stack":
+        weights, states = cls.pack(network.V, network.W)[None], network.state[None].copy()
+        return cls(weights, states, network.alphabet, network.kind, network.end, network.reset)
+
+    @staticmethod
+    def pack(V: Floats, W: Floats) -> Floats:
+        return np.moveaxis(np.concatenate([V, W], axis=-3), -1, -3).copy()
+
+    def holding(self, weights: ArrayLike, states: ArrayLike) -> "Stack":
+        """The same networks with other values, made finite so that anything can draw them."""
+        finite = np.nan_to_num(np.array(weights, np.float64, order="C"), nan=DIVERGED_WEIGHT)
+        return replace(
+            self,
+            weights=finite.clip(-DIVERGED_WEIGHT, DIVERGED_WEIGHT),
+            states=np.array(states, np.float64, order="C"),
+        )
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    @property
+    def units(self) -> int:
+        return self.states.shape[1]
+
+    def network(self, position: int) -> Network:
+        V, W = np.split(np.moveaxis(self.weights[position], 0, -1), [self.units])
+        return Network(self.alphabet, V, W, self.states[position], self.kind, self.end, self.reset)
+
+    def diverged(self, position: int) -> bool:
+        return bool(np.abs(self.weights[position]).max() >= DIVERGED_WEIGHT)
