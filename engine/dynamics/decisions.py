@@ -1,0 +1,76 @@
+"""Where in the plane each output crosses 0.5, while a given symbol is read.
+
+An SCN's lines apply to the state from before the symbol. An SRN's apply to the state after it,
+and are the same for every symbol.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.dynamics.plane import Box, Plane
+from engine.scn.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionLine:
+    output: int
+    ends: Floats  # [2, 2]: where it meets the sides of the box
+    normal: Floats  # [2], of length 1: towards the side on which the output is on
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    output: int
+    corners: Floats  # [corners, 2]: a convex polygon
+
+
+def decision_lines(network: Network, symbol: int, plane: Plane, box: Box) -> list[DecisionLine]:
+    """The lines that cross the box."""
+    lines = []
+    for output, row in enumerate(_rows(network, symbol, plane)):
+        _, crossings = _cut(box.corners, row)
+        if len(crossings) == 2:
+            lines.append(DecisionLine(output, crossings, row[:2] / np.hypot(*row[:2])))
+    return lines
+
+
+def decision_regions(
+    network: Network, symbol: int, plane: Plane, box: Box, alone: bool = True
+) -> list[Region]:
+    """Where each output is on: `alone`, as a prediction must be, or whatever the others do.
+
+    A recogniser's accepting region is that of its one output under the end symbol.
+    """
+    rows, regions = _rows(network, symbol, plane), []
+    on_somewhere = np.flatnonzero((box.corners @ rows[:, :2].T + rows[:, 2] > 0).any(axis=0))
+    for output in on_somewhere:
+        corners, _ = _cut(box.corners, rows[output])
+        for other in on_somewhere if alone else ():
+            if other != output and len(corners):
+                corners, _ = _cut(corners, -rows[other])
+        if len(corners):
+            regions.append(Region(int(output), corners))
+    return regions
+
+
+def _rows(network: Network, symbol: int, plane: Plane) -> Floats:
+    """`[outputs, 3]`: each output's net input as a function of `[x, y, 1]`."""
+    weights, bias = network.readouts[symbol, :, :-1], network.readouts[symbol, :, -1]
+    return np.column_stack([weights @ plane.axes.T, weights @ plane.origin + bias])
+
+
+def _cut(corners: Floats, row: Floats) -> tuple[Floats, Floats]:
+    """The part of a convex polygon where `row · [x, y, 1] > 0`, and where its edges cross zero."""
+    heights = (corners @ row[:2] + row[2]).tolist()
+    kept, crossings = [], []
+    for here, height in enumerate(heights):
+        last = heights[here - 1]
+        if (last > 0) != (height > 0):
+            edge = corners[here] - corners[here - 1]
+            crossings.append(corners[here - 1] + edge * (last / (last - height)))
+            kept.append(crossings[-1])
+        if height > 0:
+            kept.append(corners[here])
+    return np.array(kept), np.array(crossings)

@@ -1,0 +1,104 @@
+"""The plane in which a state space of any size is drawn."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_PROJECTED = "States, fixed points and eigenvectors are projected onto"
+_SLICED = "decision lines and flow are a slice"
+
+
+class Box(NamedTuple):
+    """A rectangle of the plane."""
+
+    left: float = 0.0
+    right: float = 1.0
+    bottom: float = 0.0
+    top: float = 1.0
+
+    @property
+    def corners(self) -> Floats:
+        """`[4, 2]`, anticlockwise."""
+        left, right, bottom, top = self
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]], dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The states `origin + x · axes[0] + y · axes[1]`."""
+
+    origin: Floats  # [units]
+    axes: Floats  # [2, units]
+    labels: tuple[str, str]
+    note: str  # What is projected and what is a slice; empty when the plane is the whole space.
+    box: Box  # What to show at first.
+
+    @property
+    def is_cobweb(self) -> bool:
+        """One unit is drawn against its next value, so that states lie on the diagonal."""
+        return len(self.origin) == 1
+
+    def project(self, states: Floats) -> Floats:
+        """`[..., units]` to `[..., 2]`."""
+        return self.direction(states - self.origin)
+
+    def direction(self, vectors: Floats) -> Floats:
+        """Project differences of states, such as eigenvectors."""
+        return np.repeat(vectors, 2, axis=-1) if self.is_cobweb else vectors @ self.axes.T
+
+    def lift(self, points: Floats) -> Floats:
+        """`[..., 2]` to the states of the slice, `[..., units]`."""
+        return self.origin + points @ self.axes
+
+    def path(self, states: Floats) -> Floats:
+        """The line to draw through successive states. A cobweb has a corner between each two."""
+        if not self.is_cobweb:
+            return self.project(states)
+        doubled = np.repeat(states[:, 0], 2)
+        return np.column_stack([doubled[:-1], doubled[1:]])
+
+
+def unit_name(unit: int) -> str:
+    return f"z{unit + 1}".translate(_SUBSCRIPTS)
+
+
+def unit_plane(visited: Floats, across: int = 0, up: int = 1) -> Plane:
+    """Two different units, with any others held at their mean over the `visited` states."""
+    units = visited.shape[1]
+    if units == 1:
+        note = "One unit: each curve is a symbol's map, and states lie on the diagonal."
+        return Plane(np.zeros(1), np.array([[1.0], [0.0]]), ("z₁", "next z₁"), note, Box())
+    origin = visited.mean(axis=0)
+    origin[[across, up]] = 0
+    labels = unit_name(across), unit_name(up)
+    note = f"{_PROJECTED} {' and '.join(labels)}; {_SLICED} with the other units at their means."
+    return Plane(origin, np.eye(units)[[across, up]], labels, note if units > 2 else "", Box())
+
+
+def principal_plane(visited: Floats, previous: Plane | None = None) -> Plane:
+    """The two directions in which the `visited` states vary most.
+
+    A component's sign is arbitrary, so it follows `previous`, lest the picture flip in training.
+    """
+    units = visited.shape[1]
+    if units == 1:
+        return unit_plane(visited)
+    origin = visited.mean(axis=0)
+    centred = visited - origin
+    variances, vectors = np.linalg.eigh(centred.T @ centred)
+    axes = vectors.T[[-1, -2]]
+    guide = previous.axes if previous and len(previous.origin) == units else np.ones(units)
+    axes *= np.where((axes * guide).sum(axis=1) < 0, -1, 1)[:, None]
+    share = variances[-2:].sum() / variances.sum() if variances.sum() > 0 else 1.0
+    note = (
+        f"{_PROJECTED} two principal components ({share:.0%} of the variance); "
+        f"{_SLICED} through the mean state."
+    )
+    # Rounded up, so that the frame stays still while the states move a little.
+    reach = float(np.floor(np.abs(centred @ axes.T).max() * 4.4 + 1) / 4)
+    labels = "principal component 1", "principal component 2"
+    return Plane(origin, axes, labels, note if units > 2 else "", Box(-reach, reach, -reach, reach))
