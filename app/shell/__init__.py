@@ -1,0 +1,1 @@
+"""The window, and the parts that all its tabs are built from."""

@@ -1,0 +1,137 @@
+"""Figures fit for print, as PNG, SVG and PDF."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu
+
+from app.shell.controls import action
+from app.shell.dialogs import ask_save_path
+from app.shell.messages import reporting
+from app.shell.theme import theme
+from engine.errors import InputError
+from engine.files.disk import write_bytes
+
+if TYPE_CHECKING:
+    from app.shell.figure import Figure
+
+FORMATS = ("png", "svg", "pdf")
+_PIXELS_PER_INCH = 96
+_PNG_SCALE = 3  # 288 dots per inch
+_UNSEEN_SIZE = QSize(720, 540)
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Save in the format that the suffix names."""
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise InputError(f"Cannot tell the format of {path.name}; end it in .png, .svg or .pdf.")
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix == "png":
+        figure_image(figure).save(buffer, "PNG")  # type: ignore[call-overload]
+    else:
+        with _for_print(figure):
+            _paint(figure, _svg(figure, buffer) if suffix == "svg" else _pdf(figure, buffer))
+    write_bytes(path, bytes(buffer.data().data()))
+
+
+def figure_image(figure: Figure) -> QImage:
+    with _for_print(figure):
+        image = QImage(figure.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_PNG_SCALE)
+        _paint(figure, image)
+    dots_per_metre = round(_PNG_SCALE * _PIXELS_PER_INCH / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def _svg(figure: Figure, buffer: QBuffer) -> QSvgGenerator:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
+    svg.setOutputDevice(buffer)
+    svg.setResolution(_PIXELS_PER_INCH)
+    svg.setSize(figure.size())
+    svg.setViewBox(figure.rect())
+    svg.setTitle(figure.name)
+    svg.setDescription("Made with Cascade Lab")
+    return svg
+
+
+def _pdf(figure: Figure, buffer: QBuffer) -> QPdfWriter:
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(_PIXELS_PER_INCH)
+    inches = QSizeF(figure.size()) / _PIXELS_PER_INCH
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setTitle(figure.name)
+    pdf.setCreator("Cascade Lab")
+    return pdf
+
+
+def _paint(figure: Figure, device: QPaintDevice) -> None:
+    area = QRectF(figure.rect())
+    with QPainter(device) as painter:
+        painter.setRenderHints(figure.renderHints())
+        painter.fillRect(area, theme.colour("ground"))
+        figure.scene().prepareForPaint()
+        figure.scene().render(painter, area, area)
+
+
+@contextmanager
+def _for_print(figure: Figure) -> Iterator[None]:
+    """Dress the figure for paper, with nothing drawn from a cache of pixels."""
+    size = figure.size()
+    if not figure.isVisible() and figure.parent() is not None:
+        figure.resize(_UNSEEN_SIZE.boundedTo(figure.maximumSize()))
+    try:
+        with theme.printing():
+            figure.apply_theme()
+            figure.grab()  # Axes learn how wide their numbers are only by being painted.
+            figure.grab()
+            with _uncached(figure):
+                yield
+    finally:
+        figure.resize(size)
+        figure.apply_theme()
+
+
+@contextmanager
+def _uncached(figure: Figure) -> Iterator[None]:
+    with ExitStack() as afterwards:
+        for item in figure.scene().items():
+            afterwards.callback(item.setCacheMode, item.cacheMode())
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            if hasattr(item, "setExportMode"):
+                afterwards.callback(item.setExportMode, False)
+                item.setExportMode(True, {"antialias": True})
+        yield
+
+
+def add_export_entries(menu: QMenu, figure: Figure) -> None:
+    """Offer the figure in each format, and to the clipboard."""
+    menu.addAction(action(menu, "Copy as image", partial(copy_figure, figure)))
+    for suffix in FORMATS:
+        export = partial(_ask_and_save, figure, suffix)
+        menu.addAction(action(menu, f"Export as {suffix.upper()}…", export))
+
+
+def copy_figure(figure: Figure) -> None:
+    QApplication.clipboard().setImage(figure_image(figure))
+
+
+def _ask_and_save(figure: Figure, suffix: str) -> None:
+    name = "-".join(re.findall(r"\w+", figure.name.lower()))
+    if path := ask_save_path(figure, f"Export {figure.name}", f"{name}.{suffix}"):
+        with reporting(figure):
+            save_figure(figure, path)

@@ -1,0 +1,164 @@
+"""What the window expects of a tab, and what every tab gets for free."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QAction, QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
+
+from app.shell.controls import Command, action
+from app.shell.dialogs import ask_save_path
+from app.shell.figure import Figure
+from app.shell.gif import GifRecorder
+from app.shell.layout import GAP, SettingsColumn, row, stack
+from app.shell.messages import reporting
+from app.shell.runner import Runner
+
+UNDO_LIMIT = 200
+
+
+class Tab(QWidget):
+    """A narrow column of `settings` beside a `body` of figures. Built with no arguments."""
+
+    title: ClassVar[str]
+    # What `open_file` takes: "network" for the format "cascade-lab/network", and so on,
+    # and "text" for the user's own strings, grammars and tables.
+    kinds: ClassVar[tuple[str, ...]] = ()
+    state_type: ClassVar[type]  # Of what `save_state` returns.
+
+    status_changed = Signal(str)
+    complained = Signal(str)
+    work_changed = Signal()  # Emit it when there is something new that the user would miss.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.status = ""
+        self.file_actions: list[QAction] = []
+        self.undo_stack = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.column = SettingsColumn()
+        self.settings = self.column.form
+        self.body = stack()
+        layout = row(self.column, (self.body, 1))
+        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.setLayout(layout)
+
+    # For each tab to define.
+
+    def save_state(self) -> Any:
+        """Everything needed to reopen exactly, as a msgspec Struct, which may hold NumPy arrays.
+
+        It is encoded on another thread, so it must not change afterwards. Be quick.
+        """
+        raise NotImplementedError
+
+    def restore_state(self, state: Any) -> None:
+        """Called once, on a new tab. Raise InputError if the state makes no sense."""
+        raise NotImplementedError
+
+    def open_file(self, path: Path, kind: str) -> None:
+        """Open a file of one of `kinds`, or raise InputError and leave the work as it was."""
+        raise NotImplementedError
+
+    def set_presenting(self, presenting: bool) -> None:
+        """Extend this if the main action must stay within reach while the settings are hidden."""
+        self.column.setVisible(not presenting)
+
+    # For each tab to use.
+
+    def set_status(self, text: str) -> None:
+        if text != self.status:
+            self.status = text
+            self.status_changed.emit(text)
+
+    def complain(self, message: str) -> None:
+        """Show a refusal at the top of the window."""
+        self.complained.emit(message)
+
+    def reporting(self) -> AbstractContextManager[None]:
+        """Within this, an InputError becomes a complaint."""
+        return reporting(self)
+
+    def new_runner(self) -> Runner:
+        """A runner whose failures become complaints."""
+        runner = Runner(self)
+        runner.failed.connect(self.complain)
+        return runner
+
+    def record_change(self, name: str, undo: Command, redo: Command) -> None:
+        """Put a change that has just been made on the Edit menu."""
+        self.undo_stack.push(_Change(name, undo, redo, self.work_changed.emit))
+        self.work_changed.emit()
+
+    def add_file_action(self, text: str, command: Command) -> QAction:
+        """Add an entry that the File menu shows while this tab is in front."""
+
+        def run() -> None:
+            with self.reporting():
+                command()
+
+        self.file_actions.append(action(self, text, run))
+        return self.file_actions[-1]
+
+    def add_save_action(self, text: str, name: str, save: Callable[[Path], object]) -> QAction:
+        """Add a File entry that asks where to save, suggesting the file `name`."""
+
+        def ask_and_save() -> None:
+            if path := ask_save_path(self, text.removesuffix("…"), name):
+                save(path)
+
+        return self.add_file_action(text, ask_and_save)
+
+    def record_gif(
+        self,
+        path: Path,
+        widget: QWidget,
+        count: int,
+        show_frame: Callable[[int], object],
+        frame_ms: int = 80,
+    ) -> GifRecorder:
+        """Start recording; put the scene back when the recorder has `finished`."""
+        recorder = GifRecorder(widget, path, count, show_frame, frame_ms)
+        recorder.failed.connect(self.complain)
+        recorder.open()
+        return recorder
+
+    # For the window.
+
+    def figures(self) -> list[Figure]:
+        return list(self.findChildren(Figure))
+
+    @property
+    def busy(self) -> bool:
+        return any(runner.busy and not runner.paused for runner in self.findChildren(Runner))
+
+    def shutdown(self) -> None:
+        """Stop everything that moves, and join the threads."""
+        runners = list(self.findChildren(Runner))
+        for runner in runners:
+            runner.blockSignals(True)  # Or a slot might answer the news with another job.
+            runner.cancel()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        for runner in runners:
+            runner.wait()
+
+
+class _Change(QUndoCommand):
+    def __init__(self, name: str, undo: Command, redo: Command, announce: Command) -> None:
+        super().__init__(name)
+        self._undo, self._redo, self._announce = undo, redo, announce
+        self._in_effect = True  # The stack calls `redo` as soon as a change is pushed.
+
+    def undo(self) -> None:
+        self._in_effect = False
+        self._undo()
+        self._announce()
+
+    def redo(self) -> None:
+        if not self._in_effect:
+            self._in_effect = True
+            self._redo()
+            self._announce()

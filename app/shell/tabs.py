@@ -1,0 +1,133 @@
+"""The four tabs, each built when it is first needed."""
+
+import importlib
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from app.shell.controls import describe
+from app.shell.layout import stack
+from app.shell.tab import Tab
+
+# Each is the class <Title>Tab in app/<title>/tab.py.
+TITLES = {
+    "Dynamics": "Train a network on a language, and watch how it counts.",
+    "Parse": "Type an expression, and see the tree that two networks make of it.",
+    "Decoder": "Explore the fractal in which a decoder keeps its trees.",
+    "Experiments": "Train thousands of networks, and reproduce the papers.",
+}
+
+
+def tab_class(title: str) -> type[Tab]:
+    try:
+        return getattr(importlib.import_module(f"app.{title.lower()}.tab"), f"{title}Tab")
+    except Exception:  # SCAFFOLD
+        import traceback
+
+        traceback.print_exc()
+        return type(
+            "Missing",
+            (Tab,),
+            {
+                "title": title,
+                "state_type": type(None),
+                "save_state": lambda self: None,
+                "restore_state": lambda self, state: None,
+            },
+        )
+
+
+class Tabs(QTabWidget):
+    status_changed = Signal()
+    complained = Signal(str)
+    work_changed = Signal()
+    front_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.built: dict[str, Tab] = {}
+        self._presenting = False
+        describe(self.tabBar(), "Tabs", "The four parts of the laboratory.")
+        for title, tip in TITLES.items():
+            page = QWidget()
+            page.setLayout(stack())
+            self.setTabToolTip(self.addTab(page, title), tip)
+        self.currentChanged.connect(self._come_forward)
+
+    @property
+    def front_title(self) -> str:
+        return list(TITLES)[self.currentIndex()]
+
+    @property
+    def front(self) -> Tab:
+        return self.tab(self.front_title)
+
+    def tab(self, title: str) -> Any:
+        if title not in self.built:
+            self._adopt(title, tab_class(title)())
+        return self.built[title]
+
+    def bring(self, title: str) -> Any:
+        """Bring a tab to the front, and return it."""
+        self.setCurrentIndex(list(TITLES).index(title))
+        return self.tab(title)
+
+    def replace(self, states: dict[str, Any], front: str) -> None:
+        """Start afresh from saved states. If any is refused, the present tabs stay as they are."""
+        fresh: dict[str, Tab] = {}
+        try:
+            for title, state in states.items():
+                fresh[title] = tab_class(title)()
+                fresh[title].restore_state(state)
+        except Exception:
+            _discard(fresh)
+            raise
+        _discard(self.built)
+        for title, tab in fresh.items():
+            self._adopt(title, tab)
+        self.bring(front)
+        self._come_forward()
+
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        for tab in self.built.values():
+            tab.set_presenting(presenting)
+
+    def shutdown(self) -> None:
+        for tab in self.built.values():
+            tab.shutdown()
+
+    def _come_forward(self) -> None:
+        self.tab(self.front_title)
+        self.front_changed.emit()
+
+    def _adopt(self, title: str, tab: Any) -> None:
+        self.built[title] = tab
+        page: Any = self.widget(list(TITLES).index(title))
+        page.layout().addWidget(tab)
+        tab.set_presenting(self._presenting)
+        tab.show()
+        tab.status_changed.connect(self.status_changed)
+        tab.complained.connect(self.complained)
+        tab.work_changed.connect(self.work_changed)
+        if title == "Experiments" and hasattr(tab, "network_chosen"):  # SCAFFOLD
+            tab.network_chosen.connect(self._replay)
+        if title == "Decoder" and hasattr(tab, "decoder_sent"):  # SCAFFOLD
+            tab.decoder_sent.connect(self._send_decoder)
+
+    def _replay(self, chosen: object) -> None:
+        with self.bring("Dynamics").reporting():
+            self.tab("Dynamics").replay(chosen)
+
+    def _send_decoder(self, decoder: object) -> None:
+        with self.bring("Parse").reporting():
+            self.tab("Parse").receive_decoder(decoder)
+
+
+def _discard(tabs: dict[str, Tab]) -> None:
+    while tabs:
+        _, tab = tabs.popitem()
+        tab.shutdown()
+        tab.hide()
+        tab.deleteLater()

@@ -1,0 +1,154 @@
+"""The one look of the application: light or dark, at desk or lecture-hall size."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from string import Template
+from typing import Literal, cast
+
+import qtawesome
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QFont, QIcon, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+import resources
+from app.shell.palette import DARK, LIGHT, PRINT, Palette, Role
+
+Ink = Role | int  # A role, or the index of a symbol.
+Appearance = Literal["system", "light", "dark"]
+
+TEXT_PIXELS = 13
+PRESENTATION_SCALE = 1.4
+
+_QT_ROLES: dict[Role, tuple[str, ...]] = {
+    "window": ("Window", "AlternateBase"),
+    "ground": ("Base", "Button", "ToolTipBase"),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
+    "muted": ("PlaceholderText",),
+    "border": ("Mid", "Dark", "Light"),
+    "accent": ("Highlight", "Link", "Accent"),
+    "on_accent": ("HighlightedText",),
+}
+
+
+class Theme(QObject):
+    """Ask it for colours, pens and fonts when you draw, and draw again when it has `changed`."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.palette: Palette = LIGHT
+        self.appearance: Appearance = "system"
+        self.scale = 1.0  # Of text and marks. Multiply sizes in pixels by it.
+        # Icons keep hold of these, so changing them in place recolours every icon.
+        self._icon_colours = {role: QColor(value) for role, value in LIGHT.roles.items()}
+
+    def install(self) -> None:
+        """Dress the application, and follow the system from now on."""
+        QApplication.setStyle("Fusion")
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def set_appearance(self, appearance: Appearance) -> None:
+        if appearance != self.appearance:
+            self.appearance = appearance
+            self._apply()
+
+    def set_scale(self, scale: float) -> None:
+        if scale != self.scale:
+            self.scale = scale
+            self._apply()
+
+    @contextmanager
+    def printing(self) -> Iterator[None]:
+        """Hand out the colours for paper, without disturbing the window."""
+        on_screen, self.palette = self.palette, PRINT
+        try:
+            yield
+        finally:
+            self.palette = on_screen
+
+    @property
+    def dark(self) -> bool:
+        return self.palette is DARK
+
+    def colour(self, ink: Ink, alpha: float = 1.0) -> QColor:
+        symbols, roles = self.palette.symbols, self.palette.roles
+        colour = QColor(roles[ink] if isinstance(ink, str) else symbols[ink % len(symbols)])
+        colour.setAlphaF(alpha)
+        return colour
+
+    def pen(self, ink: Ink, width: float = 1, alpha: float = 1.0, dashed: bool = False) -> QPen:
+        """A shared pen; do not change it. Width 1 never scales, as long wide lines are slow."""
+        pixels = width if width <= 1 else width * self.scale
+        return _pen(self.colour(ink, alpha).rgba(), pixels, dashed)
+
+    def brush(self, ink: Ink, alpha: float = 1.0) -> QBrush:
+        """A shared brush; do not change it."""
+        return _brush(self.colour(ink, alpha).rgba())
+
+    def font(self, size: float = 1.0, bold: bool = False) -> QFont:
+        """The application's font, `size` times as large as ordinary text."""
+        font = QApplication.font()
+        font.setPixelSize(round(TEXT_PIXELS * self.scale * size))
+        font.setBold(bold)
+        return font
+
+    def icon(self, name: str, role: Role = "text") -> QIcon:
+        """One of the Material Design Icons, such as "play". It follows the theme by itself."""
+        colours = self._icon_colours
+        return qtawesome.icon(f"mdi6.{name}", color=colours[role], color_disabled=colours["border"])
+
+    def _apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self.appearance == "system" else self.appearance == "dark"
+        self.palette = DARK if dark else LIGHT
+        for role, colour in self._icon_colours.items():
+            colour.setRgba(self.colour(role).rgba())
+        QApplication.setPalette(self._qt_palette())
+        QApplication.setFont(self.font())
+        cast(QApplication, QApplication.instance()).setStyleSheet(self._style_sheet())
+        self.changed.emit()
+
+    def _qt_palette(self) -> QPalette:
+        palette = QPalette(self.colour("ground"), self.colour("window"))
+        for role, names in _QT_ROLES.items():
+            for name in names:
+                palette.setColor(QPalette.ColorRole[name], self.colour(role))
+        for name in _QT_ROLES["text"]:
+            faint = self.colour("muted", 0.6)
+            palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[name], faint)
+        return palette
+
+    def _style_sheet(self) -> str:
+        argb = QColor.NameFormat.HexArgb
+        values = {
+            "icons": (resources.FOLDER / "icons").as_posix(),
+            "disabled": self.colour("muted", 0.6).name(argb),
+            "accent_hover": self.colour("accent").lighter(112).name(),
+            "text_size": f"{self.font().pixelSize()}px",
+            "small_size": f"{self.font(0.9).pixelSize()}px",
+            "large_size": f"{self.font(1.2).pixelSize()}px",
+            "icon_size": f"{round(18 * self.scale)}px",
+        }
+        for role, value in self.palette.roles.items():
+            values |= {role: value, f"{role}_wash": self.colour(role, 0.13).name(argb)}
+        sheet = Path(__file__).with_name("style.qss").read_text(encoding="utf-8")
+        return Template(sheet).substitute(values)
+
+
+@lru_cache(maxsize=1024)
+def _pen(rgba: int, width: float, dashed: bool) -> QPen:
+    pen = QPen(_brush(rgba), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    pen.setCosmetic(True)
+    return pen
+
+
+@lru_cache(maxsize=1024)
+def _brush(rgba: int) -> QBrush:
+    return QBrush(QColor.fromRgba(rgba))
+
+
+theme = Theme()
