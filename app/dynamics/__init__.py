@@ -1,0 +1,1 @@
+"""The Dynamics tab: watch one network learn, and see how it works."""
