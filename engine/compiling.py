@@ -28,10 +28,10 @@ _building = threading.RLock()
 class Compiled(Generic[Arguments, Result]):
     """A function that Numba compiles at first use, and that runs without the GIL."""
 
-    def __init__(self, function: Callable[Arguments, Result], inline: bool = False) -> None:
+    def __init__(self, function: Callable[Arguments, Result], **options: bool) -> None:
         update_wrapper(self, function)
         self._function = function
-        self._inline = inline
+        self._options = options
         self._dispatcher: Any = None
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
@@ -59,18 +59,25 @@ class Compiled(Generic[Arguments, Result]):
         # so the folder is named after all the sources that go into the machine code.
         sources = _compiled_sources(self._function.__module__)
         numba.config.CACHE_DIR = str(cache_folder() / digest(sorted(sources)))
-        options = {"nogil": True, "error_model": "numpy", "forceinline": self._inline}
-        return numba.njit(cache=not self._inline, **options)(self._function)
+        return numba.njit(nogil=True, error_model="numpy", **self._options)(self._function)
 
 
 def compiled(function: Callable[Arguments, Result]) -> Compiled[Arguments, Result]:
     """Compile `function`. If Python calls it, a step of `engine.warmup` must call it too."""
-    return Compiled(function)
+    return Compiled(function, cache=True, _nrt=True)
+
+
+def uncounted(function: Callable[Arguments, Result]) -> Compiled[Arguments, Result]:
+    """Like `compiled`, with no counting of references in it or in what it inlines.
+
+    Numba counts atomically, for every array in a tuple. The price is that no array can be made.
+    """
+    return Compiled(function, cache=True, _nrt=False)
 
 
 def inlined(function: Callable[Arguments, Result]) -> Compiled[Arguments, Result]:
     """Compile `function` into each compiled function that calls it."""
-    return Compiled(function, inline=True)
+    return Compiled(function, forceinline=True)
 
 
 def cache_folder() -> Path:

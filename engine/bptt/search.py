@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Integers
 from engine.bptt.kernel import Bank, Clock, Rules, learn_string, net_input, step_state
 from engine.bptt.lanes import above, lane_of
-from engine.compiling import compiled, inlined
+from engine.compiling import compiled, inlined, uncounted
 from engine.scn.running import all_right
 from engine.scn.tape import Steps
 
@@ -20,7 +20,7 @@ class Catch(NamedTuple):
     states: Floats  # [lanes, units]
 
 
-@compiled
+@uncounted
 def train(
     bank: Bank,
     rules: Rules,
