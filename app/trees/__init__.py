@@ -1,0 +1,1 @@
+"""Drawings of trees, tree maps and orbits, for the Parse and Decoder tabs."""

@@ -1,0 +1,144 @@
+"""A two-unit decoder's tree map, as in Levy's figure 4, with points and an orbit on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtWidgets import QMenu
+
+from app.shell.controls import action
+from app.shell.figure import Plot
+from app.shell.key import KeyEntry
+from app.shell.theme import theme
+from app.trees.map_items import LabelledPoints, SquareImage
+from app.trees.orbit_item import OrbitItem, orbit_key
+from app.trees.shading import ShadedMap, height_colour, indexed_image
+from app.trees.tree_view import GESTURES
+from engine.arrays import Flags, Floats
+from engine.iraam.decoding import Decoding
+
+_RIM = 0.035  # Room around the unit square for the marks on its edges
+_AXIS_WIDTH, _AXIS_HEIGHT = 54, 40
+_VEIL = 0.82
+
+
+class TreeMapView(Plot):
+    """Give it what a MapMaker has `made`. Items of your own go between z = 10 and z = 20."""
+
+    hovered = Signal(object)  # With a point of the unit square, or None on leaving it
+    clicked = Signal(object)
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(name, f"{tip} {GESTURES}", "x, the first unit", "y, the second unit")
+        self.shaded: ShadedMap | None = None
+        self.region: Flags | None = None
+        self._grey = False
+        self._points_name = ""
+        self._own_entries: Sequence[KeyEntry] = ()
+        self._map: SquareImage = self.add(SquareImage())
+        self._veil: SquareImage = self.add(SquareImage(), z=1)
+        self.terminals: LabelledPoints = self.add(LabelledPoints("x", "text"), z=21)
+        self.points: LabelledPoints = self.add(LabelledPoints("d", "accent"), z=3)
+        self.orbit: OrbitItem = self.add(OrbitItem(), z=20)
+        low, high = -_RIM, 1 + _RIM
+        self.view.setLimits(xMin=low, xMax=high, yMin=low, yMax=high)
+        self.view.setLimits(minXRange=0.004, minYRange=0.004)
+        self.plot.geometryChanged.connect(self._keep_square)
+        self.scene().sigMouseMoved.connect(self._hover)
+        self.scene().sigMouseClicked.connect(self._click)
+        self.fit()
+        self.restyle()
+
+    def show_map(self, shaded: ShadedMap | None) -> None:
+        self.shaded = shaded
+        decoder = shaded.trees.decoder if shaded else None
+        self.terminals.set_points(decoder and decoder.points, decoder.symbols if decoder else ())
+        self._map.set_image(shaded.image(self._grey) if shaded else None)
+        self._name_marks()
+
+    def show_orbit(
+        self, decoding: Decoding | None, revealed: int | None = None, current: int | None = None
+    ) -> None:
+        self.orbit.show_orbit(decoding, None, revealed, current)
+
+    def show_points(
+        self, points: Floats | None, labels: Sequence[str] = (), name: str = ""
+    ) -> None:
+        """Mark points, which the key calls `name`."""
+        self.points.set_points(points, labels)
+        self._points_name = name
+        self._name_marks()
+
+    def show_region(self, region: Flags | None) -> None:
+        """Veil all pixels but these."""
+        self.region = region
+        table = [theme.colour("ground", _VEIL).rgba(), theme.colour("accent", 0.45).rgba()]
+        self._veil.set_image(
+            None if region is None else indexed_image(region.view(np.uint8), table)
+        )
+        self._name_marks()
+
+    def set_grey(self, grey: bool) -> None:
+        self._grey = grey
+        self.show_map(self.shaded)
+
+    def extend_key(self, entries: Sequence[KeyEntry]) -> None:
+        """Name the items that you have added."""
+        self._own_entries = entries
+        self._name_marks()
+
+    def fit(self) -> None:
+        self.view.setRange(xRange=(-_RIM, 1 + _RIM), yRange=(-_RIM, 1 + _RIM), padding=0)
+
+    def restyle(self) -> None:
+        self.plot.getAxis("left").setWidth(_AXIS_WIDTH * theme.scale)
+        self.plot.getAxis("bottom").setHeight(_AXIS_HEIGHT * theme.scale)
+        self._keep_square()
+        self.show_map(self.shaded)
+        self.show_region(self.region)
+
+    def extend_menu(self, menu: QMenu) -> None:
+        menu.addAction(action(menu, "See it all", self.fit))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.hovered.emit(None)
+
+    def _name_marks(self) -> None:
+        entries = [KeyEntry("attractor", "text", "s"), KeyEntry("naming point", "text", "x")]
+        if self._grey:
+            entries.append(KeyEntry("a grey for each tree", "muted", "area"))
+        else:
+            entries.append(KeyEntry("shallow trees", height_colour(0, theme.dark), "area"))
+            entries.append(KeyEntry("deep trees", height_colour(1, theme.dark), "area"))
+        if self.region is not None:
+            entries.append(KeyEntry("the tree's region", "accent", "area"))
+        if len(self.points.points) and self._points_name:
+            entries.append(KeyEntry(self._points_name, "accent", "d"))
+        if self.shaded:  # Even with no orbit, so that a click does not make the picture jump.
+            entries += orbit_key(self.shaded.trees.decoder.map_names)
+        self.set_key([*entries, *self._own_entries])
+
+    def _keep_square(self) -> None:
+        """Give the spare room to the margins, so that the axes hug the square."""
+        width = self.plot.width() - _AXIS_WIDTH * theme.scale - 8
+        height = self.plot.height() - _AXIS_HEIGHT * theme.scale - 6
+        across, down = max(width - height, 0) / 2, max(height - width, 0) / 2
+        self.plot.layout.setContentsMargins(across, 6 + down, 8 + across, down)
+
+    def _point_at(self, pixel: QPointF) -> Floats | None:
+        if not self.view.sceneBoundingRect().contains(pixel):
+            return None
+        return np.clip(self.view.mapSceneToView(pixel).toTuple(), 0, 1)
+
+    def _hover(self, pixel: QPointF) -> None:
+        self.hovered.emit(self._point_at(pixel))
+
+    def _click(self, event: MouseClickEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if event.double():
+            self.fit()
+        elif (point := self._point_at(event.scenePos())) is not None:
+            self.clicked.emit(point)

@@ -1,0 +1,11 @@
+"""Compiles the tree map."""
+
+from dataclasses import replace
+
+from engine.iraam.decoder import MIN_RESOLUTION
+from engine.iraam.gallery import ANBN
+from engine.iraam.tree_map import tree_map
+
+
+def warm_up() -> None:
+    tree_map(replace(ANBN, resolution=MIN_RESOLUTION)).number_of(("a", "b"))
