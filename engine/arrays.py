@@ -1,4 +1,4 @@
-"""Names for array types, and read-only copies for immutable values."""
+"""Names for array types, and the two array functions that every package needs."""
 
 from typing import Any
 
@@ -16,3 +16,8 @@ def frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> NDArray[Any]:
     array = np.array(values, dtype=dtype, order="C")
     array.flags.writeable = False
     return array
+
+
+def logistic(nets: Floats) -> Floats:
+    with np.errstate(over="ignore"):  # An infinite exponential gives the right answer, 0.
+        return 1 / (1 + np.exp(-nets))

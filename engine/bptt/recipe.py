@@ -79,9 +79,9 @@ RELIABLE = Recipe(
     optimiser="adam",
     loss="cross-entropy",
     unfolding="sweep",
-    learning_rate=0.2,
-    momentum=0.9,
-    spread=0.1,
+    learning_rate=0.3,
+    momentum=0.5,
+    spread=0.05,
     start="oscillating",
     strict=True,
 )
