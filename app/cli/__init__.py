@@ -10,6 +10,8 @@ from engine.errors import InputError
 
 COMMANDS = {
     "train": "Train networks on a task, and save those that solve it.",
+    "parse": "Turn expressions into trees with a neural parser.",
+    "train-parser": "Train a built-in parser, or one for your own grammar or table.",
 }
 
 

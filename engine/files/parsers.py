@@ -1,0 +1,110 @@
+"""The parser file, and the parsers that ship."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+import resources
+from engine.errors import InputError
+from engine.files.decoders import DecoderDocument
+from engine.files.documents import FORMAT_PREFIX, read_document, write_document
+from engine.files.networks import NetworkDocument
+from engine.iraam.trees import read_tree, s_expression
+from engine.languages.grammar_text import read_grammar
+from engine.parsing.arithmetic import TOKENS
+from engine.parsing.parser import Example, Notation, Parser, Score
+
+VERSION = 1
+
+# Each shipped model's name and title. The first is the default.
+SHIPPED = {
+    "arithmetic": "Arithmetic (our extension)",
+    "levy-anbn": "Levy's aⁿbⁿ",
+    "levy-arithmetic": "Levy's arithmetic",
+}
+DEFAULT = next(iter(SHIPPED))
+
+
+class ParserDocument(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """A parser as JSON, on its own or inside another file."""
+
+    format: str
+    version: int = 0
+    name: str = "parser"
+    description: str = ""
+    notation: Notation = "table"
+    grammar: str = ""
+    seed: int | None = None
+    longest: int | None = None
+    least_chance: float | None = None
+    scores: tuple[Score, ...] = ()
+    examples: tuple[tuple[str, str], ...] = ()  # Each a text and an S-expression.
+    held_out: tuple[tuple[str, str], ...] = ()
+    network: NetworkDocument
+    decoder: DecoderDocument
+
+    @classmethod
+    def of(cls, parser: Parser) -> "ParserDocument":
+        return cls(
+            format=FORMAT_PREFIX + "parser",
+            version=VERSION,
+            name=parser.name,
+            description=parser.description,
+            notation=parser.notation,
+            grammar=parser.grammar,
+            seed=parser.seed,
+            longest=parser.longest,
+            least_chance=parser.least_chance,
+            scores=parser.scores,
+            examples=tuple((text, s_expression(tree)) for text, tree in parser.examples),
+            held_out=tuple((text, s_expression(tree)) for text, tree in parser.held_out),
+            network=NetworkDocument.of(parser.network, parser.name),
+            decoder=DecoderDocument.of(parser.decoder),
+        )
+
+    def parser(self) -> Parser:
+        if self.notation == "grammar":
+            read_grammar(self.grammar)  # To refuse a damaged one now, not at the first keystroke.
+        if self.notation == "arithmetic" and not set(TOKENS) <= set(self.network.alphabet):
+            raise InputError(f"The arithmetic notation needs the tokens {' '.join(TOKENS)}.")
+        return Parser(
+            name=self.name,
+            network=self.network.network(),
+            decoder=self.decoder.decoder(),
+            notation=self.notation,
+            description=self.description,
+            grammar=self.grammar,
+            examples=tuple(Example(text, read_tree(tree)) for text, tree in self.examples),
+            held_out=tuple(Example(text, read_tree(tree)) for text, tree in self.held_out),
+            longest=self.longest,
+            least_chance=self.least_chance,
+            scores=self.scores,
+            seed=self.seed,
+        )
+
+
+def save_parser(path: Path, parser: Parser) -> None:
+    # With a line for each weight, a wide parser's file would be twice the size.
+    write_document(path, ParserDocument.of(parser), indent=-1)
+
+
+def open_parser(path: Path) -> Parser:
+    document = read_document(path, ParserDocument, "parser", VERSION)
+    try:
+        return document.parser()
+    except InputError as error:
+        raise InputError(f"{path.name} is not a valid parser file: {error}") from error
+
+
+@cache
+def shipped_parser(name: str) -> Parser:
+    return open_parser(resources.FOLDER / "models" / f"{name}.json")
+
+
+def find_parser(name_or_file: str) -> Parser:
+    if name_or_file in SHIPPED:
+        return shipped_parser(name_or_file)
+    if not Path(name_or_file).exists():
+        raise InputError(f"{name_or_file!r} is neither a file nor one of {', '.join(SHIPPED)}.")
+    return open_parser(Path(name_or_file))

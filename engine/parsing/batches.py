@@ -1,0 +1,93 @@
+"""Strings and their trees as rows of integers, and a batch of them as two forests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Integers
+from engine.iraam.trees import Tree
+from engine.parsing.forest import Forest
+from engine.parsing.parser import BLANK
+
+Pair = tuple[Sequence[str], Tree]  # A string's tokens, and its tree.
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokens: tuple[str, ...]  # The token after the last of these, by index, ends a string.
+    terminals: tuple[str, ...]  # The label after the last of these means an inner node.
+    branches: int
+
+    @cached_property
+    def _token_numbers(self) -> dict[str, int]:
+        return {token: number for number, token in enumerate(self.tokens)}
+
+    @cached_property
+    def _labels(self) -> dict[str, int]:
+        return {terminal: label for label, terminal in enumerate(self.terminals)}
+
+    def encode(self, pair: Pair) -> "Encoded":
+        tokens, tree = pair
+        labels, inner = self._labels, len(self.terminals)
+        subtrees, places = [tree], [(0, 0, 0)]
+        for node, subtree in enumerate(subtrees):  # Breadth first: the list grows as it is read.
+            if not isinstance(subtree, str):
+                subtrees += subtree + (BLANK,) * (self.branches - len(subtree))
+                depth = places[node][2] + 1
+                places += [(node, branch, depth) for branch in range(self.branches)]
+        nodes = np.empty((len(places), 4), np.int16)
+        nodes[:, :3] = places
+        nodes[:, 3] = [labels[each] if isinstance(each, str) else inner for each in subtrees]
+        numbers = [self._token_numbers[token] for token in tokens] + [len(self.tokens)]
+        return Encoded(np.array(numbers, np.int16), nodes)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Encoded:
+    tokens: Integers  # With the end.
+    nodes: Integers  # [node, (parent, branch, depth, label)], the root first
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    prefixes: Forest  # Strings that begin alike share their states.
+    last_rows: Integers  # [strings]: the row of `prefixes` that has read the whole string
+    followers: Integers  # [rows of prefixes, tokens + 1]: how often each token came next
+    trees: Forest
+    labels: Integers  # [rows of trees]
+    owners: Integers  # [rows of trees]: the string that each belongs to
+
+    @classmethod
+    def of(cls, strings: Sequence[Encoded], vocabulary: Vocabulary) -> "Batch":
+        sizes = np.array([len(string.nodes) for string in strings])
+        owners = np.arange(len(strings)).repeat(sizes)
+        parents, branches, depths, labels = np.concatenate(
+            [string.nodes for string in strings], dtype=np.int64
+        ).T
+        parents += (sizes.cumsum() - sizes)[owners]
+        trees = Forest.of(parents, branches, depths, vocabulary.branches)
+        nodes = np.argsort(trees.rows)
+        return cls(*_prefixes(strings, len(vocabulary.tokens)), trees, labels[nodes], owners[nodes])
+
+
+def _prefixes(strings: Sequence[Encoded], end: int) -> tuple[Forest, Integers, Integers]:
+    lengths = np.array([len(string.tokens) for string in strings])
+    present = np.arange(lengths.max()) < lengths[:, None]
+    tokens = np.full(present.shape, end)
+    tokens[present] = np.concatenate([string.tokens for string in strings])
+    nodes = np.zeros_like(tokens)  # The prefix that each token follows.
+    levels, count = [np.zeros(1, np.int64)], 1
+    for step in range(tokens.shape[1] - 1):
+        going = tokens[:, step] != end
+        keys, which = np.unique(nodes[going, step] * end + tokens[going, step], return_inverse=True)
+        nodes[going, step + 1] = count + which
+        levels.append(keys)
+        count += len(keys)
+    parents, maps = np.divmod(np.concatenate(levels), end)
+    depths = np.arange(len(levels)).repeat([len(level) for level in levels])
+    forest = Forest.of(parents, maps, depths, end)
+    rows = forest.rows[nodes]
+    followers = np.bincount((rows * (end + 1) + tokens)[present], minlength=count * (end + 1))
+    return forest, rows[np.arange(len(strings)), lengths - 1], followers.reshape(count, end + 1)

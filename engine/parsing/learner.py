@@ -1,0 +1,80 @@
+"""A wide parser in training: its weights, its optimiser and the strings that it is revising."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Flags, Singles
+from engine.parsing.batches import Batch, Encoded, Pair, Vocabulary
+from engine.parsing.soap import Soap
+from engine.parsing.wide import Assessment, Weights, assess, initial_weights, terminal_corners
+
+WARM_UP_STEPS = 50
+DECAYING = 0.8  # The share of training, at its end, over which the rate falls to zero.
+WEIGHT_DECAY = 0.05
+CLIP = 1.5  # Times the usual size of a gradient.
+POOL_BATCHES = 200
+JITTER = 0.3  # Of the points that are pulled onto the terminals.
+JITTERED_POINTS = 40
+
+
+@dataclass(frozen=True)
+class Plan:
+    states: int  # Of the SCN.
+    units: int  # Of the decoder.
+    batch: int  # Strings per step.
+    steps: int
+    rate: float
+
+
+class Learner:
+    def __init__(self, vocabulary: Vocabulary, plan: Plan, seed: int) -> None:
+        self.vocabulary, self.plan = vocabulary, plan
+        self.steps = 0
+        self._rng = np.random.default_rng(seed)
+        self.weights = initial_weights(vocabulary, plan.states, plan.units, self._rng)
+        self.corners = terminal_corners(len(vocabulary.terminals), plan.units, self._rng)
+        self._optimisers = [
+            Soap(matrix.shape, phase) for phase, matrix in enumerate(_matrices(self.weights))
+        ]
+        self._usual_size = np.inf
+        # Making a string costs a good part of learning it, so each is used a few times.
+        self._pool: list[Encoded] = []
+        self._added = 0
+
+    def learn(self, fresh: Sequence[Pair]) -> Assessment:
+        """Take in new strings, and make one update on a batch of recent ones."""
+        for pair in fresh:
+            place = self._added % (POOL_BATCHES * self.plan.batch)
+            self._pool[place : place + 1] = [self.vocabulary.encode(pair)]
+            self._added += 1
+        chosen = self._rng.integers(len(self._pool), size=self.plan.batch)
+        batch = Batch.of([self._pool[place] for place in chosen], self.vocabulary)
+        copies = -(-JITTERED_POINTS // len(self.corners))
+        jitter = JITTER * self._rng.standard_normal((copies, *self.corners.shape), np.float32)
+        assessment = assess(
+            self.weights, self.corners, batch, np.clip(self.corners + jitter, -1, 1)
+        )
+        self._update(assessment.gradient)
+        return assessment
+
+    def right(self, batch: Batch) -> Flags:
+        """Which trees are right. It changes nothing, not even the random stream."""
+        return assess(self.weights, self.corners, batch, self.corners[None]).right
+
+    def _update(self, gradient: Weights) -> None:
+        size = sum(float(np.vdot(stack, stack)) for stack in gradient) ** 0.5
+        clipped = min(size, CLIP * self._usual_size)
+        self._usual_size = 0.95 * self._usual_size + 0.05 * clipped if self.steps else size
+        remaining = 1 - self.steps / self.plan.steps
+        self.steps += 1
+        rate = self.plan.rate * min(1, self.steps / WARM_UP_STEPS, remaining / DECAYING)
+        parts = zip(_matrices(self.weights), _matrices(gradient), self._optimisers, strict=True)
+        for matrix, slope, optimiser in parts:
+            matrix *= 1 - rate * WEIGHT_DECAY
+            matrix -= rate * optimiser.direction(slope * (clipped / size))
+
+
+def _matrices(weights: Weights) -> list[Singles]:
+    return [matrix for stack in weights for matrix in stack]

@@ -1,0 +1,131 @@
+"""Training a wide parser: the SCN, the decoder and the token predictions together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from engine.languages.derivations import any_of
+from engine.parsing.batches import Batch, Pair
+from engine.parsing.courses import Course
+from engine.parsing.evaluation import scores_of
+from engine.parsing.export import decoder_of, network_of
+from engine.parsing.learner import Learner
+from engine.parsing.parse import parse
+from engine.parsing.parser import Example, Parser
+from engine.parsing.snapshot import Snapshot
+
+Item = TypeVar("Item")
+
+REPORTS = 100  # How many times in a run the parser is exported and tested.
+WATCHED = 256  # Held-out strings behind the live accuracy; the final one uses them all.
+SAMPLES = 4
+KEPT_SAMPLES = 48  # Held-out strings saved with a parser whose others are known by a rule.
+REUSE = 4  # How many times, on average, each drawn string is trained on.
+# A token is taken for a mistake if it had less than this share of an even chance.
+SURPRISE = 0.02
+
+_TRAINING_SHARE = 0.97  # Of the progress; the rest is the final scoring.
+_STRINGS_PER_SLICE = 16
+
+
+def train(course: Course, seed: int) -> Iterator[Snapshot]:
+    """On one machine, the same course and seed give the same parser.
+
+    Snapshots of step 0 come first, while the strings are made; they have no figures yet.
+    """
+    # The matrices are too small for threads to pay, and their number would change the rounding.
+    ThreadpoolController().limit(limits=1, user_api="blas")
+    learner = Learner(course.vocabulary, course.plan, seed)
+    snapshot = Snapshot(_untrained(course, learner, seed), 0.0, 0, 0.0, 0.0)
+    listed: list[Pair] = []
+    held_out: list[Pair] = []
+    for found, pairs in ((listed, course.listed()), (held_out, course.held_out())):
+        for pair in pairs:
+            found.append(pair)
+            if len(found) % _STRINGS_PER_SLICE == 0:
+                yield snapshot
+    gap = " " if any(len(token) > 1 for token in course.vocabulary.tokens) else ""
+    examples, tests = (
+        tuple(Example(gap.join(tokens), tree) for tokens, tree in pairs)
+        for pairs in (listed, held_out)
+    )
+    kept = tests if listed else _spread(tests, KEPT_SAMPLES)
+    parser = replace(snapshot.parser, examples=examples, held_out=kept)
+    start = replace(snapshot, parser=parser, samples=_spread(tests or examples, SAMPLES))
+    for snapshot in _learn(course, learner, seed, listed, _spread(held_out, WATCHED), start):
+        yield snapshot
+    yield from _score(snapshot, tests)
+
+
+def _learn(
+    course: Course,
+    learner: Learner,
+    seed: int,
+    listed: Sequence[Pair],
+    watched: Sequence[Pair],
+    snapshot: Snapshot,
+) -> Iterator[Snapshot]:
+    plan, vocabulary, rng = course.plan, course.vocabulary, Random(seed)
+    draw = course.draw or (lambda rng, _: any_of(listed, rng))
+    test = Batch.of(list(map(vocabulary.encode, watched)), vocabulary) if watched else None
+    losses, accuracies = [], []
+    for step in range(1, plan.steps + 1):
+        count = plan.batch if step == 1 else plan.batch // REUSE
+        assessment = learner.learn([draw(rng, step / plan.steps) for _ in range(count)])
+        losses.append(float(assessment.tree_losses.mean()))
+        accuracies.append(float(assessment.right.mean()))
+        if step * REPORTS // plan.steps > (step - 1) * REPORTS // plan.steps:
+            snapshot = replace(
+                snapshot,
+                parser=replace(
+                    snapshot.parser,
+                    network=network_of(learner.weights, vocabulary),
+                    decoder=decoder_of(learner.weights, learner.corners, vocabulary),
+                ),
+                step=step,
+                loss=sum(losses) / len(losses),
+                train_accuracy=sum(accuracies) / len(accuracies),
+                held_out_accuracy=test and float(learner.right(test).mean()),
+            )
+            losses, accuracies = [], []
+        yield replace(snapshot, progress=_TRAINING_SHARE * step / plan.steps)
+
+
+def _score(snapshot: Snapshot, tests: Sequence[Example]) -> Iterator[Snapshot]:
+    """Test the parser as it is saved, in the way that it is used."""
+    outcomes = []
+    for text, tree in tests:
+        result = parse(snapshot.parser, text)
+        outcomes.append((result.size, result.tree == tree))
+        if len(outcomes) % _STRINGS_PER_SLICE == 0:
+            left = (1 - _TRAINING_SHARE) * (1 - len(outcomes) / (len(tests) + 1))
+            yield replace(snapshot, progress=1 - left)
+    yield replace(
+        snapshot,
+        parser=replace(snapshot.parser, scores=scores_of(outcomes)),
+        progress=1.0,
+        held_out_accuracy=sum(right for _, right in outcomes) / len(tests) if tests else None,
+    )
+
+
+def _untrained(course: Course, learner: Learner, seed: int) -> Parser:
+    return Parser(
+        name=course.name,
+        network=network_of(learner.weights, course.vocabulary),
+        decoder=decoder_of(learner.weights, learner.corners, course.vocabulary),
+        notation=course.notation,
+        description=course.description,
+        grammar=course.grammar,
+        longest=course.longest,
+        least_chance=SURPRISE / (len(course.vocabulary.tokens) + 1),
+        seed=seed,
+    )
+
+
+def _spread(items: Sequence[Item], count: int) -> tuple[Item, ...]:
+    """At most `count` of the items, evenly spaced."""
+    count = min(count, len(items))
+    return tuple(items[(2 * place + 1) * len(items) // (2 * count)] for place in range(count))

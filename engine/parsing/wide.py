@@ -1,0 +1,130 @@
+"""The wide parser in the centred coordinates that it trains in, with its loss and gradient."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Flags, Floats, Singles
+from engine.parsing.batches import Batch, Vocabulary
+from engine.parsing.forest import layer, layer_gradient
+
+# A terminal's squared radius, per decoder unit. On this scale the centre of the cube is at 1 from
+# every terminal, and two terminals are about 2 apart.
+SQUARED_RADIUS = 0.4
+SHARPNESS = 20.0  # Logits per unit of that scale.
+PREDICTION_WEIGHT = 0.2
+ATTRACTOR_WEIGHT = 1.0
+
+
+class Weights(NamedTuple):
+    """Each is a stack of matrices `[in + 1, out]`, with the bias last."""
+
+    reader: Singles  # The SCN's map for each token.
+    writer: Singles  # One matrix, from the last state to the tree vector.
+    predictor: Singles  # One matrix, from any state to the logits of the next token.
+    decoder: Singles  # The map for each child.
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    loss: float  # Per string.
+    tree_losses: Floats  # [strings]
+    right: Flags  # [strings]: whether the whole tree is
+    gradient: Weights
+
+
+def initial_weights(
+    vocabulary: Vocabulary, states: int, units: int, rng: np.random.Generator
+) -> Weights:
+    def orthogonal(count: int, inputs: int, outputs: int) -> Singles:
+        size = max(inputs, outputs)
+        matrices = np.linalg.qr(rng.normal(size=(count, size, size))).Q[:, :inputs, :outputs]
+        biases = rng.normal(0, 0.1, (count, 1, outputs))
+        return np.concatenate([matrices, biases], axis=1, dtype=np.float32)
+
+    return Weights(
+        orthogonal(len(vocabulary.tokens), states, states),
+        orthogonal(1, states, units),
+        np.zeros((1, states + 1, len(vocabulary.tokens) + 1), np.float32),
+        orthogonal(vocabulary.branches, units, units),
+    )
+
+
+def terminal_corners(count: int, units: int, rng: np.random.Generator) -> Singles:
+    """Corners of the cube, far apart. The maps are flat there, which lets them attract."""
+    directions = np.linalg.qr(rng.normal(size=(max(units, count),) * 2)).Q[:count, :units]
+    return np.sign(directions).astype(np.float32)
+
+
+def assess(weights: Weights, corners: Singles, batch: Batch, nearby: Singles) -> Assessment:
+    """The loss and its gradient. `nearby[copy, terminal]` are points to pull onto each terminal."""
+    reader, (writer,), (predictor,), decoder = weights
+    strings = len(batch.last_rows)
+    states, previous = batch.prefixes.forward(reader, np.zeros_like(reader[0, :1]))
+    last_states = states[batch.last_rows]
+    roots = np.tanh(layer(writer, last_states))
+    vectors, parents = batch.trees.forward(decoder, roots)
+
+    node_losses, node_right, node_errors = _label(vectors, corners, batch)
+    decoder_gradient = batch.trees.backward(decoder, vectors, parents, node_errors)
+    root_errors = node_errors[:strings] * (1 - roots * roots)
+    prediction_loss, logit_errors = _predict(layer(predictor, states), batch)
+    state_errors = logit_errors @ predictor[:-1].T
+    np.add.at(state_errors, batch.last_rows, root_errors @ writer[:-1].T)  # A string may recur.
+    attractor_loss, attractor_gradient = _attract(decoder, corners, nearby)
+
+    gradient = Weights(
+        batch.prefixes.backward(reader, states, previous, state_errors) / strings,
+        layer_gradient(last_states, root_errors)[None] / strings,
+        layer_gradient(states, logit_errors)[None] / strings,
+        decoder_gradient / strings + attractor_gradient,
+    )
+    tree_losses = np.bincount(batch.owners, node_losses).astype(np.float64)
+    loss = float(tree_losses.mean()) + prediction_loss / strings + attractor_loss
+    return Assessment(loss, tree_losses, np.bincount(batch.owners, ~node_right) == 0, gradient)
+
+
+def _label(vectors: Singles, corners: Singles, batch: Batch) -> tuple[Singles, Flags, Singles]:
+    """Cross-entropy over the terminals, each the likelier the nearer it is, and "inner node".
+
+    The logit of "inner" is zero, and so is a terminal's at its radius.
+    """
+    units, nodes = vectors.shape[1], np.arange(len(vectors))
+    squared = np.einsum("ij,ij->i", vectors, vectors) - 2 * (corners @ vectors.T) + units
+    logits = np.zeros((len(corners) + 1, len(vectors)), vectors.dtype)
+    logits[:-1] = SHARPNESS * (SQUARED_RADIUS - squared / units)
+    logits -= logits.max(axis=0)
+    chances = np.exp(np.maximum(logits, -30))  # Any smaller, and gradients become subnormal.
+    totals = chances.sum(axis=0)
+    own = logits[batch.labels, nodes]
+    chances /= totals
+    chances[batch.labels, nodes] -= 1
+    pulls = chances[:-1] * (2 * SHARPNESS / units)
+    errors = pulls.T @ corners
+    errors -= pulls.sum(axis=0)[:, None] * vectors
+    return np.log(totals) - own, own == 0, errors
+
+
+def _predict(logits: Singles, batch: Batch) -> tuple[float, Singles]:
+    """Logistic cross-entropy, so that each output becomes the chance that its token is next."""
+    followers = batch.followers.astype(logits.dtype)
+    visits = followers.sum(axis=1, keepdims=True)
+    chances = (1 + np.tanh(logits / 2)) / 2
+    softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
+    loss = float((visits * softplus - followers * logits).sum())
+    return PREDICTION_WEIGHT * loss, PREDICTION_WEIGHT * (visits * chances - followers)
+
+
+def _attract(decoder: Singles, corners: Singles, nearby: Singles) -> tuple[float, Singles]:
+    """The mean squared distance from a terminal to where each map sends the points near it."""
+    points = nearby.reshape(-1, corners.shape[1])
+    targets = np.tile(corners, (len(nearby), 1))
+    scale = ATTRACTOR_WEIGHT / points.size
+    loss, gradient = 0.0, np.empty_like(decoder)
+    for branch, weights in enumerate(decoder):
+        images = np.tanh(layer(weights, points))
+        misses = images - targets
+        loss += scale * float(np.square(misses).sum())
+        gradient[branch] = layer_gradient(points, 2 * scale * misses * (1 - images * images))
+    return loss, gradient
