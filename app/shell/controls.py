@@ -126,7 +126,10 @@ def number(least: float, most: float, value: float, decimals: int = 3) -> QDoubl
 
 
 def slider(least: int, most: int, value: int) -> QSlider:
-    return QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most, value=value)
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setRange(least, most)
+    widget.setValue(value)
+    return widget
 
 
 def _calm(spin: Spin) -> Spin:

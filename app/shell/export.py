@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QMargins, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu
 
 from app.shell.controls import action
 from app.shell.dialogs import ask_save_path
+from app.shell.flat_sheet import FlatSheet
 from app.shell.messages import reporting
 from app.shell.theme import theme
 from engine.errors import InputError
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 FORMATS = ("png", "svg", "pdf")
 _PIXELS_PER_INCH = 96
 _PNG_SCALE = 3  # 288 dots per inch
+_MARGIN = 8
 _UNSEEN_SIZE = QSize(720, 540)
 
 
@@ -47,7 +49,7 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 def figure_image(figure: Figure) -> QImage:
     with _for_print(figure):
-        image = QImage(figure.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+        image = QImage(_page(figure) * _PNG_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_PNG_SCALE)
         _paint(figure, image)
     dots_per_metre = round(_PNG_SCALE * _PIXELS_PER_INCH / 0.0254)
@@ -60,8 +62,8 @@ def _svg(figure: Figure, buffer: QBuffer) -> QSvgGenerator:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
     svg.setOutputDevice(buffer)
     svg.setResolution(_PIXELS_PER_INCH)
-    svg.setSize(figure.size())
-    svg.setViewBox(figure.rect())
+    svg.setSize(_page(figure))
+    svg.setViewBox(QRect(QPoint(), _page(figure)))
     svg.setTitle(figure.name)
     svg.setDescription("Made with Cascade Lab")
     return svg
@@ -70,7 +72,7 @@ def _svg(figure: Figure, buffer: QBuffer) -> QSvgGenerator:
 def _pdf(figure: Figure, buffer: QBuffer) -> QPdfWriter:
     pdf = QPdfWriter(buffer)
     pdf.setResolution(_PIXELS_PER_INCH)
-    inches = QSizeF(figure.size()) / _PIXELS_PER_INCH
+    inches = QSizeF(_page(figure)) / _PIXELS_PER_INCH
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     pdf.setPageMargins(QMarginsF())
@@ -79,13 +81,20 @@ def _pdf(figure: Figure, buffer: QBuffer) -> QPdfWriter:
     return pdf
 
 
+def _page(figure: Figure) -> QSize:
+    return figure.size().grownBy(QMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN))
+
+
 def _paint(figure: Figure, device: QPaintDevice) -> None:
     area = QRectF(figure.rect())
-    with QPainter(device) as painter:
-        painter.setRenderHints(figure.renderHints())
-        painter.fillRect(area, theme.colour("ground"))
-        figure.scene().prepareForPaint()
-        figure.scene().render(painter, area, area)
+    with QPainter(device) as paper:
+        paper.fillRect(QRect(QPoint(), _page(figure)), theme.colour("ground"))
+        paper.translate(_MARGIN, _MARGIN)
+        sheet = FlatSheet(paper, figure)
+        with QPainter(sheet) as painter:
+            painter.setRenderHints(figure.renderHints())
+            figure.scene().prepareForPaint()
+            figure.scene().render(painter, area, area)
 
 
 @contextmanager

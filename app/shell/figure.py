@@ -10,7 +10,7 @@ from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QMenu
 
 from app.shell.controls import describe
-from app.shell.export import add_export_entries
+from app.shell.export import add_export_entries, copy_figure
 from app.shell.key import Key, KeyEntry
 from app.shell.theme import theme
 
@@ -63,6 +63,9 @@ class Figure(pg.GraphicsView):
         if tuple(entries) != self._entries:
             self._entries = tuple(entries)
             self._arrange()
+
+    def copy(self) -> None:
+        copy_figure(self)
 
     def restyle(self) -> None:
         """Give your items their look. See the class's description."""

@@ -1,22 +1,39 @@
-"""Starting the application."""
+"""Starting the application, and stopping it."""
 
+import signal
+import sys
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-import resources
+from app.shell.crash import ErrorDialog
 from app.shell.garbage import collect_on_gui_thread
-from app.shell.theme import theme
+from app.shell.preferences import preferences
+from app.shell.theme import Appearance, theme
 from app.shell.window import Window
+from engine.compiling import machine_code_ready
 
 
 def launch(file: Path | None) -> int:
     """Open the window, on `file` if there is one, and return the exit status."""
     application = QApplication(["cascade-lab"])
-    application.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "application.svg")))
-    theme.install()
+    application.setApplicationName("Cascade Lab")
     collect_on_gui_thread(application)
+    theme.install(cast(Appearance, preferences().value("appearance", "system")))
+    machine_code_ready.clear()
     window = Window()
+    sys.excepthook = ErrorDialog(window).report
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: application.exit())
     window.show()
-    return application.exec()
+    application.processEvents()  # The first picture, before loading competes for the GIL.
+    window.preparation.begin()
+    if file is not None:
+        QTimer.singleShot(0, window, lambda: window.workspace.open(file))
+    status = application.exec()
+    if window.isVisible() and window.workspace.modified:  # Stopped from outside, and not asked.
+        window.workspace.recovery.save_now()
+    window.shutdown()
+    return status

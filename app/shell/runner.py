@@ -12,6 +12,7 @@ from engine.compiling import machine_code_ready
 from engine.errors import InputError
 
 _POLL_SECONDS = 0.05
+_STACK_BYTES = 16 * 2**20  # The default on macOS is too small for Numba.
 
 
 @dataclass(eq=False)
@@ -42,11 +43,12 @@ class Runner(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.setStackSize(_STACK_BYTES)
         self.interval = 0.0  # The least time between snapshots, in seconds; it paces a job.
         self._job: _Job | None = None
         self._working = False
         self._changed = threading.Condition()
-        self._news.connect(self._hand_over, Qt.ConnectionType.QueuedConnection)
+        self._news.connect(self.hand_over, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -71,8 +73,7 @@ class Runner(QThread):
         self.state_changed.emit()
 
     def call(self, function: Callable[[], Any], *, needs_machine_code: bool = True) -> None:
-        """Begin a job whose one snapshot is what `function` returns."""
-        self.begin(_once(function), needs_machine_code=needs_machine_code)
+        self.begin(once(function), needs_machine_code=needs_machine_code)
 
     def pause(self) -> None:
         """The snapshot that is being made still arrives."""
@@ -98,16 +99,8 @@ class Runner(QThread):
         self.cancel()
         self.wait()
 
-    def _steer(self, paused: bool, steps: int = 0) -> None:
-        with self._changed:
-            if self._job is None:
-                return
-            self._job.paused = paused
-            self._job.steps_allowed = self._job.steps_allowed + steps if steps else 0
-            self._changed.notify()
-        self.state_changed.emit()
-
-    def _hand_over(self) -> None:
+    def hand_over(self) -> None:
+        """Emit the news, if there is any. The event loop calls this."""
         with self._changed:
             job = self._job
             if job is None:
@@ -126,6 +119,15 @@ class Runner(QThread):
         else:
             self.failed.emit("An unexpected error stopped the job.")
             raise job.error
+
+    def _steer(self, paused: bool, steps: int = 0) -> None:
+        with self._changed:
+            if self._job is None:
+                return
+            self._job.paused = paused
+            self._job.steps_allowed = self._job.steps_allowed + steps if steps else 0
+            self._changed.notify()
+        self.state_changed.emit()
 
     # What follows runs on the worker thread.
 
@@ -173,5 +175,6 @@ class Runner(QThread):
             return False
 
 
-def _once(function: Callable[[], Any]) -> Iterator[Any]:
+def once(function: Callable[[], Any]) -> Iterator[Any]:
+    """A job whose one snapshot is what `function` returns."""
     yield function()

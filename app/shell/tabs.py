@@ -1,12 +1,15 @@
 """The four tabs, each built when it is first needed."""
 
 import importlib
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from app.shell.controls import describe
+from app.shell.focus import follow_layout
 from app.shell.layout import stack
 from app.shell.tab import Tab
 
@@ -41,12 +44,15 @@ def tab_class(title: str) -> type[Tab]:
 class Tabs(QTabWidget):
     status_changed = Signal()
     complained = Signal(str)
-    work_changed = Signal()
+    work_changed = Signal(str)  # With the tab's title.
+    adopted = Signal(object)  # A tab that has just been built.
     front_changed = Signal()
+    discarding = Signal()  # Tabs are about to be replaced.
 
     def __init__(self) -> None:
         super().__init__()
         self.built: dict[str, Tab] = {}
+        self.undo_group = QUndoGroup(self)
         self._presenting = False
         describe(self.tabBar(), "Tabs", "The four parts of the laboratory.")
         for title, tip in TITLES.items():
@@ -54,6 +60,7 @@ class Tabs(QTabWidget):
             page.setLayout(stack())
             self.setTabToolTip(self.addTab(page, title), tip)
         self.currentChanged.connect(self._come_forward)
+        self._come_forward()
 
     @property
     def front_title(self) -> str:
@@ -83,11 +90,23 @@ class Tabs(QTabWidget):
         except Exception:
             _discard(fresh)
             raise
+        self.discarding.emit()
         _discard(self.built)
         for title, tab in fresh.items():
             self._adopt(title, tab)
         self.bring(front)
         self._come_forward()
+
+    def renew(self, title: str) -> None:
+        """Put one tab back as it is at launch, and bring it to the front."""
+        self.discarding.emit()
+        if title in self.built:
+            _discard({title: self.built.pop(title)})
+        self.bring(title)
+        self._come_forward()
+
+    def states(self) -> dict[str, Any]:
+        return {title: tab.save_state() for title, tab in self.built.items()}
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -99,7 +118,7 @@ class Tabs(QTabWidget):
             tab.shutdown()
 
     def _come_forward(self) -> None:
-        self.tab(self.front_title)
+        self.undo_group.setActiveStack(self.front.undo_stack)
         self.front_changed.emit()
 
     def _adopt(self, title: str, tab: Any) -> None:
@@ -110,24 +129,16 @@ class Tabs(QTabWidget):
         tab.show()
         tab.status_changed.connect(self.status_changed)
         tab.complained.connect(self.complained)
-        tab.work_changed.connect(self.work_changed)
-        if title == "Experiments" and hasattr(tab, "network_chosen"):  # SCAFFOLD
-            tab.network_chosen.connect(self._replay)
-        if title == "Decoder" and hasattr(tab, "decoder_sent"):  # SCAFFOLD
-            tab.decoder_sent.connect(self._send_decoder)
-
-    def _replay(self, chosen: object) -> None:
-        with self.bring("Dynamics").reporting():
-            self.tab("Dynamics").replay(chosen)
-
-    def _send_decoder(self, decoder: object) -> None:
-        with self.bring("Parse").reporting():
-            self.tab("Parse").receive_decoder(decoder)
+        tab.work_changed.connect(partial(self.work_changed.emit, title))
+        self.undo_group.addStack(tab.undo_stack)
+        follow_layout(tab)
+        self.adopted.emit(tab)
 
 
 def _discard(tabs: dict[str, Tab]) -> None:
     while tabs:
         _, tab = tabs.popitem()
         tab.shutdown()
+        tab.blockSignals(True)
         tab.hide()
         tab.deleteLater()

@@ -45,8 +45,9 @@ class Theme(QObject):
         # Icons keep hold of these, so changing them in place recolours every icon.
         self._icon_colours = {role: QColor(value) for role, value in LIGHT.roles.items()}
 
-    def install(self) -> None:
+    def install(self, appearance: Appearance = "system") -> None:
         """Dress the application, and follow the system from now on."""
+        self.appearance = appearance
         QApplication.setStyle("Fusion")
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()

@@ -1,0 +1,164 @@
+"""The user's work as a whole: whether it is saved, and everything that could replace it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from app.shell.dialogs import ask, ask_open_path, ask_save_path
+from app.shell.messages import reporting
+from app.shell.preferences import note_recent_file
+from app.shell.recovery import Recovery
+from app.shell.runner import once
+from app.shell.tabs import TITLES, Tabs, tab_class
+from app.shell.waiting import wait_for
+from engine.errors import InputError
+from engine.files.disk import read_bytes
+from engine.files.documents import FORMAT_PREFIX, kind_of
+from engine.files.workspaces import SUFFIX, open_workspace, save_workspace
+
+
+class Workspace(QObject):
+    changed = Signal()  # Its file, or whether it is saved.
+    succeeded = Signal()  # In opening or saving.
+
+    def __init__(self, tabs: Tabs) -> None:
+        super().__init__(tabs)
+        self._tabs = tabs
+        self.path: Path | None = None
+        self._unsaved: set[str] = set()  # Titles of tabs
+        self.recovery = Recovery(tabs)
+        tabs.work_changed.connect(self._note_change)
+
+    @property
+    def modified(self) -> bool:
+        return bool(self._unsaved)
+
+    def new(self) -> None:
+        if self.may_replace():
+            self._tabs.replace({}, next(iter(TITLES)))
+            self._mark_saved(None)
+
+    def renew(self, title: str) -> bool:
+        """Put one tab back as it is at launch, if the user agrees."""
+        if not self.may_replace(title):
+            return False
+        self._tabs.renew(title)
+        self._unsaved.discard(title)
+        self.changed.emit()
+        return True
+
+    def ask_and_open(self) -> None:
+        if path := ask_open_path(self._tabs, "Open"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """Open any kind of file, in the tab that it belongs to."""
+        with reporting(self):
+            kind = _kind_of_any(path)
+            if kind == "workspace":
+                opened = self._restore(path)
+                if opened:
+                    self._mark_saved(path)
+            else:
+                title = self._taker(path, kind)
+                opened = self.hand_to(title, lambda tab: tab.open_file(path, kind))
+            if opened:
+                self._note_success(path)
+
+    def recover(self, copy: Path) -> bool:
+        with reporting(self):
+            if self._restore(copy):
+                self.recovery.take_over(copy)
+                self.path, self._unsaved = None, set(self._tabs.built)
+                self.changed.emit()
+                return True
+        return False
+
+    def hand_to(self, title: str, give: Callable[[Any], object]) -> bool:
+        """Replace a tab's work by calling `give` with the tab, if the user agrees."""
+        if not self.may_replace(title):
+            return False
+        give(self._tabs.tab(title))
+        self._tabs.bring(title)
+        return True
+
+    def save(self) -> bool:
+        return self._save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        name = self.path.name if self.path else f"workspace{SUFFIX}"
+        path = ask_save_path(self._tabs, "Save workspace", name)
+        return path is not None and self._save_to(path)
+
+    def may_replace(self, title: str | None = None) -> bool:
+        """Whether one tab's work, or all of it, is saved or given up. Asks if need be."""
+        if not (title in self._unsaved if title else self._unsaved):
+            return True
+        holders = title or " and ".join(each for each in TITLES if each in self._unsaved)
+        question = f"There is unsaved work in {holders}. Save the workspace first?"
+        answer = ask(self._tabs, question, "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def _note_success(self, path: Path) -> None:
+        note_recent_file(path)
+        self.succeeded.emit()
+
+    def _note_change(self, title: str) -> None:
+        self.recovery.note_change()
+        if title not in self._unsaved:
+            self._unsaved.add(title)
+            self.changed.emit()
+
+    def _mark_saved(self, path: Path | None) -> None:
+        self.path = path.resolve() if path else None
+        self._unsaved.clear()
+        self.recovery.forget()
+        self.changed.emit()
+
+    def _save_to(self, path: Path) -> bool:
+        running = [title for title in self._unsaved if self._tabs.built[title].busy]
+        job = save_workspace(path, self._tabs.states(), self._tabs.front_title)
+        with reporting(self):
+            if wait_for(self._tabs, "Saving", job) is not None:
+                self._mark_saved(path)
+                self._note_success(path)
+                for title in running:  # They have moved on since.
+                    self._note_change(title)
+                return True
+        return False
+
+    def _restore(self, path: Path) -> bool:
+        saved = wait_for(self._tabs, "Opening", once(lambda: open_workspace(path)))
+        if saved is None or not self.may_replace():
+            return False
+        if path.resolve() == self.path:  # The user may have saved over it just now.
+            saved = open_workspace(path)
+        try:
+            if unknown := {saved.front, *saved.tabs} - TITLES.keys():
+                raise InputError(f"There is no tab called {unknown.pop()!r}.")
+            states = {
+                title: saved.state(title, tab_class(title).state_type) for title in saved.tabs
+            }
+            self._tabs.replace(states, saved.front)
+        except InputError as error:
+            raise InputError(f"{path.name} is not a valid workspace. {error}") from error
+        return True
+
+    def _taker(self, path: Path, kind: str) -> str:
+        """The tab in front if it takes this kind of file, or else the first that does."""
+        for title in (self._tabs.front_title, *TITLES):
+            if kind in tab_class(title).kinds:
+                return title
+        raise InputError(f"{path.name} holds a {kind}, which this Cascade Lab cannot open.")
+
+
+def _kind_of_any(path: Path) -> str:
+    """Either "workspace", the kind of one of our JSON files, or "text" for anything else."""
+    data = read_bytes(path)
+    if path.suffix.lower() == SUFFIX or data.startswith(b"PK\x03\x04"):
+        return "workspace"
+    if path.suffix.lower() == ".json" or f'"{FORMAT_PREFIX}'.encode() in data:
+        return kind_of(path)
+    return "text"

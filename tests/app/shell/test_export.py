@@ -1,0 +1,133 @@
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from app.shell.export import save_figure
+from app.shell.figure import Plot
+from app.shell.gif import MAX_FRAMES
+from app.shell.key import KeyEntry
+from app.shell.palette import DARK, LIGHT, symbol_shape
+from app.shell.tab import Tab
+from app.shell.theme import theme
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+class Cross(Plot):
+    """A line that runs far beyond the axes."""
+
+    def __init__(self):
+        super().__init__("Cross", "A test.", "<b>x</b> & more", "height")
+        self.line = self.add(pg.PlotCurveItem([-5, 5], [0.5, 0.5]))
+        self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+        self.set_key([KeyEntry("<i>line</i>", "muted")])
+        self.restyle()
+
+    def restyle(self):
+        self.line.setPen(theme.pen(1))
+
+
+@pytest.fixture
+def tab(show):
+    tab = Tab()
+    tab.plot = Cross()
+    tab.body.addWidget(tab.plot)
+    tab.complaints = []
+    tab.complained.connect(tab.complaints.append)
+    return show(tab, (600, 240))
+
+
+def choose(figure, text):
+    reason = QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(figure.viewport(), QContextMenuEvent(reason, QPoint(), QPoint()))
+    menu = next(menu for menu in figure.findChildren(QMenu) if menu.isVisible())
+    next(entry for entry in menu.actions() if entry.text() == text).trigger()
+    menu.close()
+
+
+def test_a_dark_figure_prints_on_white_with_its_line_inside_the_axes(tab, answers, tmp_path):
+    theme.set_appearance("dark")
+    answers.append(tmp_path / "f.png")
+    choose(tab.plot, "Export as PNG…")
+    pixels = np.asarray(Image.open(tmp_path / "f.png").convert("RGB")).astype(int)
+    assert np.median(pixels) == 255
+    orange = pixels[..., 0] - pixels[..., 2] > 100
+    _, columns = np.nonzero(orange)
+    assert np.ptp(columns) / 3 == pytest.approx(tab.plot.view.width(), abs=3)
+    assert orange[:, columns[0] + 20].sum() == pytest.approx(3, abs=1)  # As thick as on screen.
+    assert tab.plot.line.opts["pen"].color().name() == DARK.symbols[1]
+
+
+def test_an_svg_has_real_text_in_which_markup_stays_text(tab, answers, tmp_path):
+    answers.append(tmp_path / "f.svg")
+    choose(tab.plot, "Export as SVG…")
+    svg = ElementTree.parse(tmp_path / "f.svg")
+    words = "".join(text.text for text in svg.iter(SVG + "text"))
+    for wanted in ("Cross", "<b>x</b> & more", "<i>line</i>", "height", "0.4"):
+        assert wanted in words
+    assert not list(svg.iter(SVG + "image"))
+    line = next(g for g in svg.iter(SVG + "g") if g.get("stroke") == LIGHT.symbols[1])
+    clipped = [g for g in svg.iter(SVG + "g") if g.get("clip-path") and line in g.iter()]
+    assert clipped
+
+
+def test_an_svg_keeps_its_precision_when_zoomed_far_in(tab, tmp_path):
+    tab.plot.line.setData(0.4 + np.array([0.25e-9, 0.75e-9]), [0.5, 0.5])
+    tab.plot.view.setXRange(0.4, 0.4 + 1e-9, padding=0)
+    save_figure(tab.plot, tmp_path / "f.svg")
+    groups = ElementTree.parse(tmp_path / "f.svg").iter(SVG + "g")
+    path = next(g for g in groups if g.get("stroke") == LIGHT.symbols[1] and len(g))[0]
+    x0, _, x1, _ = map(float, re.findall(r"[\d.]+", path.get("d")))
+    assert x1 - x0 == pytest.approx(tab.plot.view.width() / 2, abs=3)
+
+
+def test_a_pdf_is_one_page_with_fonts_and_no_picture(tab, answers, tmp_path):
+    answers.append(tmp_path / "f.pdf")
+    choose(tab.plot, "Export as PDF…")
+    pdf = (tmp_path / "f.pdf").read_bytes()
+    assert b"/Count 1" in pdf
+    assert b"/ToUnicode" in pdf
+    assert b"/Subtype /Image" not in pdf
+
+
+def test_a_figure_copies_to_the_clipboard(tab):
+    choose(tab.plot, "Copy as image")
+    assert QApplication.clipboard().image().width() > 3 * tab.plot.width()
+    QApplication.clipboard().clear()
+
+
+def test_an_export_that_fails_says_why(tab, answers, tmp_path):
+    answers.append(tmp_path / "absent" / "f.png")
+    choose(tab.plot, "Export as PNG…")
+    assert "Cannot save" in tab.complaints[0]
+
+
+def test_a_gif_holds_each_frame(tab, tmp_path, until):
+    def show_frame(frame):
+        tab.plot.line.setData([0, 1], [0, frame / 4])
+
+    tab.record_gif(tmp_path / "a.gif", tab.plot, 4, show_frame, frame_ms=70)
+    until(lambda: not tab.busy)
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert (gif.n_frames, gif.info["duration"], gif.width) == (4, 70, tab.plot.width())
+
+
+def test_a_long_gif_is_thinned_and_a_cancelled_one_leaves_no_file(tab, tmp_path, until):
+    shown = []
+    recorder = tab.record_gif(tmp_path / "a.gif", tab.plot, 10 * MAX_FRAMES, shown.append)
+    until(lambda: len(shown) >= 2)
+    recorder.progress.cancel_button.click()
+    tab.shutdown()
+    assert shown[:2] == [0, 10]
+    assert not list(tmp_path.iterdir())
+
+
+def test_no_two_of_64_symbols_look_alike():
+    assert len({(theme.colour(index).name(), symbol_shape(index)) for index in range(64)}) == 64
