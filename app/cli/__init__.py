@@ -10,6 +10,7 @@ from engine.errors import InputError
 
 COMMANDS = {
     "train": "Train networks on a task, and save those that solve it.",
+    "tasks": "List the built-in tasks, or preview a language of your own.",
     "parse": "Turn expressions into trees with a neural parser.",
     "train-parser": "Train a built-in parser, or one for your own grammar or table.",
 }

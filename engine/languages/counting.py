@@ -8,11 +8,9 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.languages.task import Probe, Reading
+from engine.languages.limits import MAX_TRAINING_N, check_alphabet
+from engine.languages.task import Probe, Question, Reading
 from engine.scn.tape import Tape
-
-# The strict test holds every pair of strings, so its size grows with the cube of the range.
-MAX_TRAINING_N = 50
 
 
 class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_fields=True):
@@ -24,8 +22,9 @@ class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_f
     def __post_init__(self) -> None:
         if len(set(self.alphabet)) != len(self.alphabet) or len(self.alphabet) < 2:
             raise InputError("A counting language needs at least two symbols, all different.")
-        if not 1 <= self.max_n <= MAX_TRAINING_N:
-            raise InputError(f"The training range must end between 1 and {MAX_TRAINING_N}.")
+        check_alphabet(len(self.alphabet))
+        if not 2 <= self.max_n <= MAX_TRAINING_N:  # With n = 1 alone there is nothing to count.
+            raise InputError(f"The training range must end between 2 and {MAX_TRAINING_N}.")
 
     @property
     def name(self) -> str:
@@ -38,6 +37,14 @@ class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_f
     @property
     def description(self) -> str:
         return f"Predict the next symbol of {self.title}: count the first run, then match it."
+
+    @property
+    def question(self) -> Question:
+        return "next"
+
+    @property
+    def examples(self) -> None:
+        return None
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -89,8 +96,14 @@ class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_f
         resets = [False] * self.max_n + [True, False] * self.max_n**2
         return self.tape_of(descending + pairs, resets)
 
+    def unseen(self) -> Probe:
+        return self._probe_from(self.max_n + 1)
+
     def probe(self) -> Probe:
-        ns = np.arange(1, 2 * self.max_n + 1)
+        return self._probe_from(1)
+
+    def _probe_from(self, least_n: int) -> Probe:
+        ns = np.arange(least_n, 2 * self.max_n + 1)
         return Probe(self.tape_of(ns, resets=True), ns, ns <= self.max_n, "n")
 
     def read(self, symbols: Sequence[int]) -> Reading:

@@ -2,10 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from engine.arrays import Flags, Integers
 from engine.scn.tape import Tape
+
+Question = Literal["next", "legal", "accept"]
+
+QUESTIONS: dict[Question, str] = {
+    "next": "Predict the next symbol",
+    "legal": "Predict the legal next symbols",
+    "accept": "Accept or reject",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +30,7 @@ class Probe:
     """Strings of growing size, within and beyond training, each read from the saved state."""
 
     tape: Tape
-    sizes: Integers  # [strings]
+    sizes: Integers  # [strings]: many strings may share a size
     seen: Flags  # [strings]: whether training presents the string
     size_name: str  # "n" or "length"
 
@@ -41,6 +49,13 @@ class Task(Protocol):
     @property
     def description(self) -> str:
         """One line of explanation."""
+
+    @property
+    def question(self) -> Question: ...
+
+    @property
+    def examples(self) -> int | None:
+        """The number of rows in the list of strings that it was made from, if it was."""
 
     @property
     def alphabet(self) -> tuple[str, ...]:
@@ -70,7 +85,11 @@ class Task(Protocol):
     def solution_tape(self, strict: bool) -> Tape:
         """A network solves the task when it passes this. It holds no held-out string."""
 
-    def probe(self) -> Probe: ...
+    def unseen(self) -> Probe:
+        """All the longer or held-out strings. They are for reports, never to train or select."""
+
+    def probe(self) -> Probe:
+        """Few enough training and unseen strings to run at every frame."""
 
     def read(self, symbols: Sequence[int]) -> Reading:
         """Targets for any string, grammatical or not. Nothing is scored from `leaves_at` on."""

@@ -1,7 +1,7 @@
 """Strings as people type them: `aaabbb`, `a^8 b^8`, `a⁸b⁸` or `the dog sat`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from engine.errors import InputError
 
@@ -15,8 +15,10 @@ def read_symbols(text: str, alphabet: Sequence[str]) -> list[int]:
     """The indices in `alphabet` of the symbols typed. The longest symbol that fits is taken."""
     index_of = {symbol: index for index, symbol in enumerate(alphabet)}
     choices = "|".join(map(re.escape, sorted(alphabet, key=len, reverse=True)))
+    # Where ^ is a symbol, 2^3 is three symbols and not 222.
+    count_pattern = _COUNT.replace(r"\^", "(?!)") if "^" in alphabet else _COUNT
     symbols: list[int] = []
-    for match in re.finditer(rf"(?P<symbol>{choices})(?:{_COUNT})?|\S", text):
+    for match in re.finditer(rf"(?P<symbol>{choices})(?:{count_pattern})?|\S", text):
         if match["symbol"] is None:
             raise InputError(_complaint(match[0], alphabet), match.start())
         digits = match["count"] or (match["raised"] or "1").translate(_PLAIN_DIGITS)
@@ -28,8 +30,17 @@ def read_symbols(text: str, alphabet: Sequence[str]) -> list[int]:
     return symbols
 
 
+def spell(symbols: Iterable[int], alphabet: Sequence[str]) -> str:
+    """The string as it would be typed."""
+    gap = " " if any(len(symbol) > 1 for symbol in alphabet) else ""
+    return gap.join(alphabet[symbol] for symbol in symbols)
+
+
+def listed(alphabet: Sequence[str]) -> str:
+    return " ".join(alphabet[:12]) + (" …" if len(alphabet) > 12 else "")
+
+
 def _complaint(character: str, alphabet: Sequence[str]) -> str:
     if character == "^":
         return f"^ goes between a symbol and a count, as in {alphabet[0]}^8."
-    shown = " ".join(alphabet[:12]) + (" …" if len(alphabet) > 12 else "")
-    return f"{character!r} is not in the alphabet ({shown})."
+    return f"{character!r} is not in the alphabet ({listed(alphabet)})."

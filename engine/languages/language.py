@@ -1,0 +1,59 @@
+"""What a task needs from a language that is given by a definition."""
+
+from collections.abc import Collection, Iterator
+from typing import Protocol
+
+from engine.languages.limits import Effort
+
+
+class Prefix(Protocol):
+    """Where one stands after the beginning of some string of the language."""
+
+    @property
+    def legal(self) -> Collection[int]:
+        """The symbols that can come next."""
+
+    @property
+    def whole(self) -> bool:
+        """Whether the string can end here."""
+
+    def after(self, symbol: int) -> "Prefix":
+        """Only for a legal symbol."""
+
+
+class Language(Protocol):
+    """Strings are `bytes` of indices into the alphabet. Their size is their length, or their n."""
+
+    @property
+    def alphabet(self) -> tuple[str, ...]: ...
+
+    @property
+    def size_name(self) -> str: ...
+
+    @property
+    def size_limits(self) -> tuple[int, int]:
+        """Where a training range may end."""
+
+    @property
+    def usual_size(self) -> int:
+        """Where the training range ends unless the user says otherwise."""
+
+    def start(self, effort: Effort) -> Prefix: ...
+
+    def members(self, quotas: list[int]) -> Iterator[tuple[list[bytes], bool]]:
+        """For each size from 0 up, at most its quota of strings, and whether those are all."""
+
+
+def walk(start: Prefix, string: bytes) -> list[Prefix]:
+    """The prefix before each symbol and after the last, as far as the language allows."""
+    prefixes = [prefix := start]
+    for symbol in string:
+        if symbol not in prefix.legal:
+            break
+        prefixes.append(prefix := prefix.after(symbol))
+    return prefixes
+
+
+def accepts(start: Prefix, string: bytes) -> bool:
+    prefixes = walk(start, string)
+    return len(prefixes) > len(string) and prefixes[-1].whole

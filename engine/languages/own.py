@@ -1,0 +1,149 @@
+"""From what a user typed or opened to a task that is ready to train."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal, cast
+
+from engine.errors import InputError
+from engine.languages.corpus import Corpus
+from engine.languages.counting import CountingTask
+from engine.languages.defined import DefinedTask, Notation, read_language
+from engine.languages.grammar_text import ARROW, write_grammar
+from engine.languages.jflap import read_jflap
+from engine.languages.layouts import read_strings
+from engine.languages.listed import USUAL_HELD_OUT, ListedTask
+from engine.languages.patterns import Pattern
+from engine.languages.task import Question, Task
+from engine.languages.typed import read_symbols
+
+Form = Literal["pattern", "regex", "grammar", "strings"]
+
+FORMS: dict[Form, str] = {
+    "pattern": "Counting pattern",
+    "regex": "Regular expression",
+    "grammar": "Grammar",
+    "strings": "List of strings",
+}
+
+_TITLE_CHARACTERS = 32
+_RULE = re.compile(rf"^[ \t]*[\w/][^\r\n]{{0,80}}?(?:{ARROW})", re.MULTILINE)
+_POWER = re.compile(r"[^\s\[|]\s?\^\s?[({]?[0-9+*]{0,9}[a-z]|[ⁿᵐᵏⁱʲᵖ]")
+_COMMENT = re.compile(r"^[ \t]*#[ \t].*[^#\s][ \t\r]*$", re.MULTILINE)
+_NOT_A_LANGUAGE = {
+    re.compile(r"[\x00-\x08\x0e-\x19]"): "This is binary data, not a language.",
+    re.compile(r'\A\s*[\[{][\s\[{]*"'): "This is JSON, not a language; list one string a line.",
+    re.compile(r"\A\s*(?:strict )?(?:di)?graph\b[^{]{0,200}\{"): (
+        "This is a Graphviz automaton; give its language as a regular expression or a grammar."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A language as the user gave it, with the choices made about it. None means the usual."""
+
+    content: tuple[Notation, str] | Corpus
+    name: str | None = None
+    question: Question | None = None
+    max_size: int | None = None
+    held_out_percent: int | None = None
+
+
+def read_source(text: str, form: Form | None = None, is_table: bool = False) -> Source:
+    """With no `form` given, the text's own look decides."""
+    for sign, complaint in _NOT_A_LANGUAGE.items():
+        if sign.search(text[:4096]):
+            raise InputError(complaint)
+    if re.match(r"\s*<(?:\?xml|!|structure|html)", text):
+        return Source(("grammar", write_grammar(read_jflap(text))))
+    form = form or form_of(text)
+    if form == "strings":
+        return Source(read_strings(text, is_table))
+    if form != "grammar":  # Blanked, not cut, so that a mistake is pointed at in the right place.
+        text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+    return Source((form, text.rstrip()))
+
+
+def form_of(text: str) -> Form:
+    beginning = text[:20_000]
+    if _RULE.search(beginning):
+        return "grammar"
+    lines = _COMMENT.sub("", beginning).strip().splitlines()
+    if len(lines) != 1:
+        return "strings"
+    if _POWER.search(lines[0]):
+        return "pattern"
+    return "regex" if re.search(r"[*+?|\[{]", lines[0]) else "strings"
+
+
+def source_of(task: Task) -> Source:
+    """What `make_task` would make this task from, apart from a built-in's wording."""
+    if isinstance(task, ListedTask):
+        return Source(task.corpus, task.name, task.question, None, task.held_out_percent)
+    if isinstance(task, CountingTask):
+        quoted = (s if s.isalnum() and len(s) == 1 else f"'{s}'" for s in task.alphabet)
+        return Source(("pattern", " ".join(f"{s}^n" for s in quoted)), None, "next", task.max_n)
+    defined = cast(DefinedTask, task)
+    return Source(
+        (defined.notation, defined.definition), task.title, task.question, defined.max_size
+    )
+
+
+def make_task(source: Source) -> Task:
+    """The task with its strings worked out, or an InputError that says why there can be none."""
+    if source.question is None:
+        *tentative, last = _suitable_questions(source)
+        for question in tentative:
+            try:
+                return make_task(replace(source, question=question))
+            except InputError:  # Predicting the next symbol suits only some languages.
+                continue
+        return make_task(replace(source, question=last))
+    return prepared(_task(source, source.question))
+
+
+def prepared(task: Task) -> Task:
+    """Do the slow work now, so that whoever uses the task need not wait for it."""
+    task.probe()
+    task.solved_means(strict=True)
+    task.read(read_symbols(task.example, task.alphabet))
+    return task
+
+
+def _suitable_questions(source: Source) -> list[Question]:
+    if isinstance(source.content, Corpus):
+        corpus = source.content
+        return ["accept"] if corpus.rejected or corpus.contradictory else ["next", "legal"]
+    return ["next", "legal"] if source.content[0] == "pattern" else ["legal"]
+
+
+def _task(source: Source, question: Question) -> Task:
+    if isinstance(source.content, Corpus):
+        if source.max_size is not None:
+            raise InputError("A list of strings has a held-out share, not a training range.")
+        share = USUAL_HELD_OUT if source.held_out_percent is None else source.held_out_percent
+        name = source.name or "My strings"
+        return ListedTask(
+            name=name, question=question, corpus=source.content, held_out_percent=share
+        )
+    if source.held_out_percent is not None:
+        raise InputError("Only a list of strings has a held-out share.")
+    notation, definition = source.content
+    language = read_language(notation, definition)
+    max_size = language.usual_size if source.max_size is None else source.max_size
+    if isinstance(language, Pattern) and language.is_plain_count and question == "next":
+        return CountingTask(language.alphabet, max_size)
+    name = source.name or _name(notation, definition)
+    return DefinedTask(
+        name=name,
+        title=name,
+        question=question,
+        notation=notation,
+        definition=definition,
+        max_size=max_size,
+    )
+
+
+def _name(notation: Notation, definition: str) -> str:
+    name = "My grammar" if notation == "grammar" else " ".join(definition.split())
+    return name if len(name) <= _TITLE_CHARACTERS else name[: _TITLE_CHARACTERS - 1] + "…"

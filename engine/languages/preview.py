@@ -1,0 +1,108 @@
+"""What was understood of a language, for the user to check before training on it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.languages.corpus import ACCEPTED, REJECTED, UNKNOWN
+from engine.languages.counting import CountingTask
+from engine.languages.defined import DefinedTask
+from engine.languages.listed import ListedTask
+from engine.languages.own import FORMS
+from engine.languages.tapes import needs_memory
+from engine.languages.task import QUESTIONS, Task
+from engine.languages.typed import listed, spell
+
+_SAMPLES = 8
+_SYMBOLS_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Preview:
+    facts: dict[str, str]
+    accepted: list[str]  # Samples, shortest first.
+    rejected: list[str]
+    warnings: list[str]
+
+
+def preview(task: Task) -> Preview:
+    if isinstance(task, ListedTask):
+        return _of_list(task)
+    if isinstance(task, DefinedTask):
+        return _of_definition(task)
+    assert isinstance(task, CountingTask)
+    width = len(task.alphabet)
+    strings = [bytes(sorted(list(range(width)) * n)) for n in range(1, task.max_n + 1)]
+    facts = {"Read as": "Counting pattern; depth and sharpening apply"} | _facts(
+        task, task.alphabet
+    )
+    return Preview(facts, _samples(strings, task.alphabet), [], [])
+
+
+def _of_definition(task: DefinedTask) -> Preview:
+    members, outsiders = (
+        [string for string, size in strings.items() if size <= task.max_size]
+        for strings in (task.strings.members, task.strings.outsiders)
+    )
+    return Preview(
+        {"Read as": FORMS[task.notation]} | _facts(task, task.symbols),
+        _samples(members, task.symbols),
+        _samples(outsiders, task.symbols),
+        _warnings(task, task.symbols),
+    )
+
+
+def _of_list(task: ListedTask) -> Preview:
+    corpus = task.corpus
+    lengths = sorted(map(len, corpus.strings))
+    accepted, rejected, unknown = map(corpus.labels.count, (ACCEPTED, REJECTED, UNKNOWN))
+    facts = {
+        "Read as": corpus.layout[0].upper() + corpus.layout[1:],
+        "Rows": f"{len(lengths):,}, with {len(set(corpus.strings)):,} different strings",
+        "Labels": f"{accepted:,} accepted, {rejected:,} rejected" if rejected else "None rejected",
+        "Lengths": f"{lengths[0]:,} to {lengths[-1]:,}, median {lengths[len(lengths) // 2]:,}",
+    }
+    warnings = _warnings(task, task.symbols)
+    if unknown:
+        warnings.append(f"Rows left out because their label is unknown: {unknown:,}.")
+    if corpus.contradictory:
+        shown = ", ".join(_samples(corpus.contradictory, task.symbols)[:3])
+        count = len(corpus.contradictory)
+        warnings.append(f"Strings left out for contradictory labels: {count:,} ({shown}).")
+    return Preview(
+        facts | _facts(task, task.symbols),
+        _samples(corpus.accepted, task.symbols),
+        _samples(corpus.rejected, task.symbols),
+        warnings,
+    )
+
+
+def _facts(task: Task, symbols: Sequence[str]) -> dict[str, str]:
+    unseen = "longer" if task.examples is None else "held out"
+    training, others = len(task.training_tape()), len(task.unseen().tape)
+    return {
+        "Alphabet": f"{listed(symbols)}   ({len(symbols)})",
+        "Task": QUESTIONS[task.question],
+        "Strings": f"{training:,} to train on, {others:,} {unseen}",
+        "Solved means": task.solved_means(strict=True),
+    }
+
+
+def _warnings(task: Task, symbols: Sequence[str]) -> list[str]:
+    tape = task.training_tape()
+    met = set(tape.steps.symbols.astype("uint8").tobytes())
+    missing = [symbol for index, symbol in enumerate(symbols) if index not in met]
+    warnings = [f"In no training string: {listed(missing)}."] if missing else []
+    if not needs_memory(tape):
+        warnings.append("This needs no memory: the current symbol alone gives the answer.")
+    return warnings
+
+
+def _samples(strings: Iterable[bytes], symbols: Sequence[str]) -> list[str]:
+    """The shortest few, and then some from all over the range."""
+    ordered = sorted(strings, key=len)
+    first, rest = ordered[: _SAMPLES // 2], ordered[_SAMPLES // 2 :]
+    spread = rest[:: -max(1, len(rest) // len(first or [0]))][: _SAMPLES // 2]
+    return [
+        (spell(string[:_SYMBOLS_SHOWN], symbols) or "ε") + "…" * (len(string) > _SYMBOLS_SHOWN)
+        for string in first + spread[::-1]
+    ]
