@@ -9,6 +9,16 @@ from engine.scn.network import free_weights
 _WEIGHT_STREAM = 0
 _BATCH = 64  # Seeding a generator for every network would take a tenth of a population's time.
 
+# The logistic's slope at the centre is 1/4, so a gain of ±4 is an eigenvalue of ±1. A monotonic
+# start stays below that: past it the centre splits in two, and the state sticks in a corner.
+_TURN = np.radians(60)
+_GAINS: dict[Start, float] = {
+    "random": 0.0,
+    "oscillating": -4.0,
+    "monotonic": 3.0,
+    "spiralling": 4 * np.cos(_TURN),
+}
+
 
 def initial_weights(
     recipe: Recipe, symbols: int, outputs: int, seed: int, indices: range
@@ -24,14 +34,23 @@ def initial_weights(
         for start in range(first, indices.stop, _BATCH)
     ]
     V, W = np.split(np.concatenate(batches)[indices.start - first :], [units], axis=1)
-    matrix = _shared_matrix(recipe.start, units)
-    V[:, :, :-1, -1] += matrix
-    V[:, :, -1, -1] -= matrix.sum(axis=1) / 2  # The centre of the state space stays where it is.
+    matrices = _matrices(recipe, symbols)
+    V[:, :, :-1] += matrices
+    V[:, :, -1] -= matrices.sum(axis=1) / 2  # The centre of the state space stays where it is.
     free_v, free_w = free_weights(recipe.network, units, symbols, outputs)
     return V * free_v, W * free_w
 
 
-def _shared_matrix(start: Start, units: int) -> Floats:
-    """What every symbol's matrix starts near. The logistic's slope at the centre is 1/4."""
-    gains = {"random": 0.0, "oscillating": -4.0, "monotonic": 4.0, "spiralling": 4.0}
-    return gains[start] * np.eye(units)
+def _matrices(recipe: Recipe, symbols: int) -> Floats:
+    """`[units, units, symbols + 1]`: what each symbol's matrix, and the shared one, start near."""
+    matrices = np.zeros((recipe.units, recipe.units, symbols + 1))
+    matrices[:, :, -1] = _GAINS[recipe.start] * np.eye(recipe.units)
+    if recipe.start == "spiralling":
+        # Pairs of units turn, and each symbol the other way from the last, so as to undo it.
+        ways = np.append((-1) ** np.arange(symbols), 0)
+        if recipe.network == "srn":  # It has only the shared matrix, so all turn one way.
+            ways = np.append(np.zeros(symbols), 1)
+        for first in range(0, recipe.units - 1, 2):
+            matrices[first + 1, first] = 4 * np.sin(_TURN) * ways
+            matrices[first, first + 1] = -matrices[first + 1, first]
+    return matrices

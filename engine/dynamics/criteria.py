@@ -12,8 +12,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.dynamics.fixed_points import FixedPoint
+from engine.arrays import Floats, Integers
+from engine.dynamics.fixed_points import Complexes, FixedPoint, eigensystems
 
 # The mean and standard deviation that the paper gives, by the length of the chain. For each
 # link: the eigenvalue that counts up, the one that counts down, their product, and the distance.
@@ -39,20 +39,12 @@ class Counter:
 
     @property
     def rate(self) -> float:
-        """The eigenvalue if it is real, and otherwise its size, with the sign of its real part."""
-        return float(np.copysign(abs(self.eigenvalue), self.eigenvalue.real))
+        return float(rates(self.fixed_point.eigenvalues[self.rank]))
 
     def offsets(self, states: Floats) -> Floats:
-        """Each state less the nearest at which this counter reads zero.
-
-        With two units those lie on the line of the other eigenvector. In general they are the
-        span of all the others, to which this eigenvalue's left eigenvector is perpendicular.
-        """
-        values, vectors = np.linalg.eig(self.fixed_point.jacobian.T)
-        left = vectors[:, np.abs(values - self.eigenvalue).argmin()]
-        normals = np.column_stack([left.real, left.imag] if self.eigenvalue.imag else [left.real])
-        basis = np.linalg.qr(normals).Q
-        return (states - self.fixed_point.point) @ basis @ basis.T
+        """Each state less the nearest at which this counter reads zero."""
+        fixed = self.fixed_point
+        return (states - fixed.point) @ projectors(fixed.jacobian, fixed.eigenvalues[self.rank])
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,41 +83,68 @@ class Criterion:
 
 def chain(points: Sequence[FixedPoint]) -> tuple[Link, ...]:
     """The links between the fixed points that successive runs use."""
+    ranks = counting_up(np.array([point.eigenvalues for point in points])).tolist()
     return tuple(
-        Link(Counter(first, _counting_up(first) if place else 0), Counter(second, 0))
-        for place, (first, second) in enumerate(pairwise(points))
+        Link(Counter(first, rank), Counter(second, 0))
+        for rank, (first, second) in zip(ranks, pairwise(points), strict=True)
     )
 
 
 def criteria(links: Sequence[Link], alphabet: Sequence[str]) -> tuple[Criterion, ...]:
-    """Four entries a link, in the paper's notation."""
-    letter, distance_letter = ("κ", "δ") if len(links) == 1 else ("λ", "ε")
-    rows: list[Criterion] = []
-    for place, link in enumerate(links):
-        first, second = (alphabet[end.fixed_point.symbol] for end in (link.up, link.down))
-        up = letter + (first + second if place else first)
-        down = letter + (second + first if place < len(links) - 1 else second)
-        entries = [
-            (up, f"The eigenvalue with which {first} counts up", link.up.rate, None),
-            (down, f"The eigenvalue with which {second} counts down", link.down.rate, None),
-            (f"{up}·{down}", f"1 if each {second} undoes exactly one {first}", link.product, 1.0),
-            (
-                distance_letter + second + first,
-                f"The distance from the fixed point of {first} to the line along which "
-                f"the fixed point of {second} attracts",
-                float(np.linalg.norm(np.subtract(*link.gap))),
-                0.0,
-            ),
+    """Four entries a link, in the order of `criterion_names`."""
+    entries = []
+    for link, (first, second) in zip(links, pairwise(alphabet), strict=False):
+        distance = float(np.linalg.norm(np.subtract(*link.gap)))
+        line = f"the line along which the fixed point of {second} attracts"
+        entries += [
+            (f"The eigenvalue with which {first} counts up", link.up.rate, None),
+            (f"The eigenvalue with which {second} counts down", link.down.rate, None),
+            (f"1 if each {second} undoes exactly one {first}", link.product, 1.0),
+            (f"The distance from the fixed point of {first} to {line}", distance, 0.0),
         ]
-        paper = PUBLISHED.get(len(links) + 1)
-        rows += [
-            Criterion(*entry, paper[place][row] if paper else None, link)
-            for row, entry in enumerate(entries)
-        ]
-    return tuple(rows)
+    names, paper = criterion_names(alphabet), PUBLISHED.get(len(alphabet))
+    return tuple(
+        Criterion(names[row], *entry, paper[row // 4][row % 4] if paper else None, links[row // 4])
+        for row, entry in enumerate(entries)
+    )
 
 
-def _counting_up(point: FixedPoint) -> int:
-    """A middle symbol counts down with its largest eigenvalue, and up with the next to contract."""
-    contracting = np.flatnonzero(np.abs(point.eigenvalues[1:]) < 1)
-    return int(contracting[0]) + 1 if len(contracting) else min(1, len(point.eigenvalues) - 1)
+def criterion_names(alphabet: Sequence[str]) -> list[str]:
+    """In the paper's notation, for each link: the two eigenvalues, their product, the distance."""
+    letter, distance_letter = ("κ", "δ") if len(alphabet) == 2 else ("λ", "ε")
+    names = []
+    for first, second in pairwise(alphabet):
+        up = letter + (first if first == alphabet[0] else first + second)
+        down = letter + (second if second == alphabet[-1] else second + first)
+        names += [up, down, f"{up}·{down}", distance_letter + second + first]
+    return names
+
+
+def counting_up(eigenvalues: Complexes) -> Integers:
+    """From `[..., symbols, units]`, the rank of the eigenvalue that counts up in each link.
+
+    The first symbol counts up with its largest. A middle symbol needs that to count down, so it
+    counts up with the next that contracts, or failing that the second.
+    """
+    ranks = np.arange(eigenvalues.shape[-1])
+    merit = 2 * (ranks > 0) + (np.abs(eigenvalues[..., :-1, :]) < 1)
+    merit[..., 0, :] = 0
+    return merit.argmax(axis=-1)
+
+
+def rates(eigenvalues: Complexes) -> Floats:
+    """Each eigenvalue if it is real, and otherwise its size, with the sign of its real part."""
+    return np.copysign(np.abs(eigenvalues), eigenvalues.real)
+
+
+def projectors(jacobians: Floats, eigenvalues: Complexes) -> Floats:
+    """`[..., units, units]`: takes a displacement to its part that the given eigenvalue acts on.
+
+    With two units, what it removes lies along the other eigenvector, as in Table II. In general
+    that is the span of all the others, to which this eigenvalue's left eigenvector is normal.
+    """
+    values, vectors = eigensystems(jacobians.mT)
+    nearest = np.abs(values - eigenvalues[..., None]).argmin(axis=-1)
+    left = np.take_along_axis(vectors, nearest[..., None, None], -2)
+    normals = np.concatenate([left.real, left.imag], axis=-2)
+    return np.linalg.pinv(normals) @ normals

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Floats, frozen
+from engine.arrays import Floats, frozen, logistic
 from engine.dynamics.roots import enclose, newton
 from engine.scn.network import Network
 
@@ -36,7 +36,8 @@ class FixedPoint:
     @property
     def motion(self) -> Motion:
         """How states move along the dominant eigenvector."""
-        return motion_of(self.eigenvalues[0])
+        dominant = self.eigenvalues[0]
+        return "rotating" if dominant.imag else "oscillating" if dominant.real < 0 else "monotonic"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +59,10 @@ class Cycle:
 def fixed_points(network: Network, symbol: int, near: Floats | None = None) -> FixedPoints:
     """The fixed points in order of position. A wide search also starts from the states `near`."""
     layer = network.maps[symbol]
-    nets, complete = _roots(layer, near)
-    jacobians = _jacobians(layer, nets)
-    values, vectors = np.linalg.eig(jacobians)
-    values, vectors = values.astype(complex), vectors.astype(complex).transpose(0, 2, 1)
-    orders = np.lexsort((-values.imag, -np.abs(values)))
-    points = [
-        FixedPoint(symbol, point, jacobians[row], values[row, order], vectors[row, order])
-        for row, (point, order) in enumerate(zip(squash(nets), orders, strict=True))
-    ]
+    nets, complete = net_inputs(layer, near)
+    jacobians = jacobians_at(layer, nets)
+    each = zip(logistic(nets), jacobians, *eigensystems(jacobians), strict=True)
+    points = [FixedPoint(symbol, *fields) for fields in each]
     return FixedPoints(tuple(points), complete)
 
 
@@ -75,14 +71,14 @@ def period_two_orbits(network: Network, symbol: int) -> tuple[Cycle, ...]:
     layer, units = network.maps[symbol], network.units
     doubled = np.column_stack([np.kron([[0, 1], [1, 0]], layer[:, :-1]), np.tile(layer[:, -1], 2)])
     settled = apply_map(network, symbol, _scattered(units), times=50)
-    nets, _ = _roots(frozen(doubled), np.hstack([settled, apply_map(network, symbol, settled)]))
+    nets, _ = net_inputs(frozen(doubled), np.hstack([settled, apply_map(network, symbol, settled)]))
     cycles: list[Cycle] = []
     for pair in nets.reshape(-1, 2, units):
-        points = squash(pair)
+        points = logistic(pair)
         if not any(
             np.allclose(points[::-1], seen) for seen in [points, *(c.points for c in cycles)]
         ):
-            first, second = _jacobians(layer, pair)
+            first, second = jacobians_at(layer, pair)
             cycles.append(Cycle(points, _stability(np.linalg.eigvals(second @ first))))
     return tuple(cycles)
 
@@ -91,23 +87,27 @@ def apply_map(network: Network, symbol: int, states: Floats, times: int = 1) -> 
     """Where `times` steps of one symbol take each of `states`."""
     layer = network.maps[symbol]
     for _ in range(times):
-        states = squash(states @ layer[:, :-1].T + layer[:, -1])
+        states = logistic(states @ layer[:, :-1].T + layer[:, -1])
     return states
 
 
-def squash(nets: Floats) -> Floats:
-    """The logistic function of an array."""
-    return 1 / (1 + np.exp(np.minimum(-nets, 700)))
+def jacobians_at(layers: Floats, nets: Floats) -> Floats:
+    """The derivative of a map where its net inputs are `nets`; either may be a stack."""
+    # σ(u) σ(-u) keeps its precision in saturation, where z (1 - z) would round to zero.
+    return (logistic(nets) * logistic(-nets))[..., None] * layers[..., :-1]
 
 
-def motion_of(eigenvalue: complex, least_turn: float = 0.0) -> Motion:
-    """A turn within `least_turn` radians of none, or of a half turn, does not count as rotation."""
-    if abs(eigenvalue.imag) > abs(eigenvalue) * np.sin(least_turn):
-        return "rotating"
-    return "oscillating" if eigenvalue.real < 0 else "monotonic"
+def eigensystems(matrices: Floats) -> tuple[Complexes, Complexes]:
+    """For a stack of matrices: the eigenvalues, largest first, and the eigenvectors as rows."""
+    values, vectors = (part.astype(complex) for part in np.linalg.eig(matrices))
+    order = np.lexsort((-values.imag, -np.abs(values)))
+    return np.take_along_axis(values, order, -1), np.take_along_axis(
+        vectors.mT, order[..., None], -2
+    )
 
 
-def _roots(layer: Floats, near: Floats | None) -> tuple[Floats, bool]:
+def net_inputs(layer: Floats, near: Floats | None = None) -> tuple[Floats, bool]:
+    """`[points, units]`: the net inputs at a map's fixed points, and whether those are all."""
     units = len(layer)
     roots, found, complete = np.empty((MAX_POINTS, units)), 0, False
     if units <= MAX_ENCLOSED_UNITS:
@@ -123,11 +123,6 @@ def _scattered(units: int) -> Floats:
     """The centre and some states that favour the corners; fewer where each costs more."""
     corners = np.random.default_rng(0).beta(0.3, 0.3, (max(3, 256 // units), units))
     return frozen(np.vstack([np.full(units, 0.5), corners]))
-
-
-def _jacobians(layer: Floats, nets: Floats) -> Floats:
-    # σ(u) σ(-u) keeps its precision in saturation, where z (1 - z) would round to zero.
-    return (squash(nets) * squash(-nets))[:, :, None] * layer[:, :-1]
 
 
 def _stability(eigenvalues: Complexes | Floats) -> Stability:

@@ -1,50 +1,54 @@
 """Naming the way in which a network counts, and explaining it with the network's own numbers."""
 
-import cmath
-import math
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
+import numpy as np
+
+from engine.arrays import Integers
 from engine.dynamics.criteria import Counter, Link
-from engine.dynamics.fixed_points import Motion, motion_of
+from engine.dynamics.fixed_points import Complexes
 
 Mechanism = Literal["oscillating", "monotonic", "spiralling", "hybrid"]
+MECHANISMS: tuple[Mechanism, ...] = get_args(Mechanism)
 
-# Less than this a step comes to under a quarter turn in a run of ten, which nobody would call
-# a spiral. Such slight turns are common wherever two real eigenvalues are nearly equal.
-LEAST_TURN = math.radians(9)
-
-_NAMES: dict[Motion, Mechanism] = {
-    "oscillating": "oscillating",
-    "monotonic": "monotonic",
-    "rotating": "spiralling",
-}
-_VERBS = {"oscillating": "flips", "monotonic": "slides", "rotating": "turns"}
+# Two nearly equal real eigenvalues easily become a complex pair, so a slight turn is not a spiral.
+# Below the first angle a run of ten makes under a quarter turn; above the second, the state
+# plainly changes sides at every step.
+SPIRAL_DEGREES = (9, 150)
 
 
 def mechanism(links: Sequence[Link]) -> Mechanism:
-    """The motion that all the counters share, or "hybrid"."""
-    motions = {_motion(counter) for link in links for counter in (link.up, link.down)}
-    return _NAMES[motions.pop()] if len(motions) == 1 else "hybrid"
+    eigenvalues = [counter.eigenvalue for link in links for counter in (link.up, link.down)]
+    return MECHANISMS[int(mechanism_codes(np.array(eigenvalues)))]
 
 
-def explanation(links: Sequence[Link], alphabet: Sequence[str]) -> str:
+def mechanism_codes(eigenvalues: Complexes) -> Integers:
+    """From `[..., counters]`, an index into `MECHANISMS`: the one that all share, or hybrid."""
+    degrees = np.abs(np.angle(eigenvalues, deg=True))
+    codes = np.where(degrees > SPIRAL_DEGREES[1], 0, np.where(degrees < SPIRAL_DEGREES[0], 1, 2))
+    return np.where(np.ptp(codes, axis=-1) == 0, codes[..., 0], 3)
+
+
+def explanation(links: Sequence[Link], alphabet: Sequence[str], solves: bool) -> str:
     """What each symbol does to the state, and how nearly the next undoes it."""
-    clauses = [
-        f"each {_step(link.up, alphabet, 'the state')} and each {_step(link.down, alphabet, 'it')}"
-        f", a product of {link.product:.2f}"
-        for link in links
-    ]
-    return f"{mechanism(links).capitalize()}: {'; '.join(clauses)}."
+    name = mechanism(links).capitalize() + ("" if solves else ", but not yet a solution")
+    return f"{name}: {'; '.join(_clause(link, alphabet, solves) for link in links)}."
 
 
-def _motion(counter: Counter) -> Motion:
-    return motion_of(counter.eigenvalue, LEAST_TURN)
+def _clause(link: Link, alphabet: Sequence[str], solves: bool) -> str:
+    first, second = (alphabet[end.fixed_point.symbol] for end in (link.up, link.down))
+    up = f"each {first} {_step(link.up, 'the state')} a fixed point (×{abs(link.up.rate):.2f})"
+    rate = f"(×{abs(link.down.rate):.2f})"
+    if abs(link.down.rate) < 1:
+        moral = ", so the count lies in how long that journey takes" if solves else ""
+        return f"{up} and each {second} {_step(link.down, 'it')} another {rate}{moral}"
+    down = f"each {second} {_step(link.down, 'it')} one {rate}"
+    return f"{up} and {down}, a product of {link.product:.2f}"
 
 
-def _step(counter: Counter, alphabet: Sequence[str], what: str) -> str:
-    motion, size = _motion(counter), abs(counter.eigenvalue)
-    turn = f" {abs(math.degrees(cmath.phase(counter.eigenvalue))):.0f}°" * (motion == "rotating")
-    way = "towards" if size < 1 else "away from"
-    symbol = alphabet[counter.fixed_point.symbol]
-    return f"{symbol} {_VERBS[motion]} {what}{turn} {way} a fixed point (×{size:.3g})"
+def _step(counter: Counter, what: str) -> str:
+    degrees = abs(np.angle(counter.eigenvalue, deg=True))
+    motions = f"flips {what}", f"slides {what}", f"turns {what} {degrees:.0f}°"
+    way = "towards" if abs(counter.rate) < 1 else "away from"
+    return f"{motions[int(mechanism_codes(np.array([counter.eigenvalue])))]} {way}"

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from engine.arrays import Floats
+from engine.bptt.curriculum import Curriculum
 from engine.dynamics.criteria import Criterion, Link, chain, criteria
 from engine.dynamics.fixed_points import FixedPoint, FixedPoints, fixed_points
 from engine.dynamics.mechanism import Mechanism, explanation, mechanism
@@ -57,14 +58,15 @@ class Portrait:
     def mechanism(self) -> Mechanism | None:
         return mechanism(self.links) if self.links else None
 
+    @property
+    def solves(self) -> bool:
+        """By the paper's test."""
+        return passes(self.network, Curriculum.of(self.task, False).solution)
+
     @cached_property
     def explanation(self) -> str:
         """The mechanism in this network's numbers, or why there is none."""
-        if self.no_criteria:
-            return self.no_criteria
-        counts = passes(self.network, _solution_tape(self.task))
-        caveat = "" if counts else " It does not count through its training range."
-        return explanation(self.links, self.task.alphabet) + caveat
+        return self.no_criteria or explanation(self.links, self.task.alphabet, self.solves)
 
 
 def portrait(network: Network, task: Task) -> Portrait:
@@ -100,8 +102,3 @@ def _sample(task: Task) -> Tape:
         return task.tape_of([task.max_n, max(1, task.max_n - 1)])
     tape = task.training_tape()
     return tape.take(np.unique(np.linspace(0, len(tape) - 1, SAMPLE_STRINGS).astype(np.int64)))
-
-
-@lru_cache(maxsize=8)
-def _solution_tape(task: Task) -> Tape:
-    return task.solution_tape(strict=False)

@@ -1,0 +1,53 @@
+"""How well networks fit a tape, for optimisers that need no gradient of their own."""
+
+import numpy as np
+
+from engine.arrays import Floats, frozen
+from engine.compiling import compiled
+from engine.scn.running import logistic, net_input
+from engine.scn.tape import Steps, Tape
+
+
+def margins(
+    maps: Floats, readouts: Floats, state: Floats, tape: Tape, reads_new_state: bool = False
+) -> Floats:
+    """`[networks, scored steps × outputs]`: each net input, signed so that positive is right.
+
+    `maps` and `readouts` are those of `Network`, stacked. The targets must be 0 or 1.
+    """
+    result = np.empty((len(maps), np.count_nonzero(tape.steps.scored) * readouts.shape[2]))
+    _margins(frozen(maps), frozen(readouts), frozen(state), reads_new_state, tape.steps, result)
+    return result
+
+
+def cross_entropy(margins: Floats) -> Floats:
+    """The loss of each network, summed over its margins."""
+    return np.logaddexp(0, -margins).sum(axis=-1)
+
+
+@compiled
+def _margins(
+    maps: Floats,
+    readouts: Floats,
+    saved: Floats,
+    reads_new_state: bool,
+    tape: Steps,
+    result: Floats,
+) -> None:
+    old, new = np.empty(len(saved)), np.empty(len(saved))
+    for network in range(len(maps)):
+        layers, readout, column = maps[network], readouts[network], 0
+        for string in range(len(tape.resets)):
+            if string == 0 or tape.resets[string]:
+                for unit in range(len(saved)):
+                    new[unit] = saved[unit]
+            for step in range(tape.starts[string], tape.starts[string + 1]):
+                symbol, row = tape.symbols[step], tape.target_rows[step]
+                for unit in range(len(saved)):
+                    old[unit] = new[unit]
+                for unit in range(len(saved)):
+                    new[unit] = logistic(net_input(layers, symbol, unit, old))
+                for output in range(readout.shape[1] if tape.scored[step] else 0):
+                    net = net_input(readout, symbol, output, new if reads_new_state else old)
+                    result[network, column] = net if tape.targets[row, output] > 0.5 else -net
+                    column += 1
