@@ -23,8 +23,8 @@ class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_f
         if len(set(self.alphabet)) != len(self.alphabet) or len(self.alphabet) < 2:
             raise InputError("A counting language needs at least two symbols, all different.")
         check_alphabet(len(self.alphabet))
-        if not 2 <= self.max_n <= MAX_TRAINING_N:  # With n = 1 alone there is nothing to count.
-            raise InputError(f"The training range must end between 2 and {MAX_TRAINING_N}.")
+        if not 1 <= self.max_n <= MAX_TRAINING_N:
+            raise InputError(f"The training range must end between 1 and {MAX_TRAINING_N}.")
 
     @property
     def name(self) -> str:

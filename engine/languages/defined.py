@@ -11,7 +11,7 @@ import numpy as np
 from engine.errors import InputError
 from engine.languages.context_free import ContextFree
 from engine.languages.grammar_text import read_grammar
-from engine.languages.language import Language, Prefix, accepts, walk
+from engine.languages.language import Language, Prefix, accepts, check_range, walk
 from engine.languages.limits import Effort
 from engine.languages.near_misses import all_strings, near_misses
 from engine.languages.patterns import read_pattern
@@ -67,9 +67,7 @@ class DefinedTask(
     @cached_property
     def language(self) -> Language:
         language = read_language(self.notation, self.definition)
-        least, most = language.size_limits
-        if not least <= self.max_size <= most:
-            raise InputError(f"The training range must end between {least} and {most}.")
+        check_range(language, self.max_size)
         return language
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Protocol
 
+from engine.errors import InputError
 from engine.languages.limits import Effort
 
 
@@ -42,6 +43,12 @@ class Language(Protocol):
 
     def members(self, quotas: list[int]) -> Iterator[tuple[list[bytes], bool]]:
         """For each size from 0 up, at most its quota of strings, and whether those are all."""
+
+
+def check_range(language: Language, max_size: int) -> None:
+    least, most = language.size_limits
+    if not least <= max_size <= most:
+        raise InputError(f"The training range must end between {least} and {most}.")
 
 
 def walk(start: Prefix, string: bytes) -> list[Prefix]:

@@ -10,6 +10,7 @@ from engine.languages.counting import CountingTask
 from engine.languages.defined import DefinedTask, Notation, read_language
 from engine.languages.grammar_text import ARROW, write_grammar
 from engine.languages.jflap import read_jflap
+from engine.languages.language import check_range
 from engine.languages.layouts import read_strings
 from engine.languages.listed import USUAL_HELD_OUT, ListedTask
 from engine.languages.patterns import Pattern
@@ -131,6 +132,7 @@ def _task(source: Source, question: Question) -> Task:
     notation, definition = source.content
     language = read_language(notation, definition)
     max_size = language.usual_size if source.max_size is None else source.max_size
+    check_range(language, max_size)
     if isinstance(language, Pattern) and language.is_plain_count and question == "next":
         return CountingTask(language.alphabet, max_size)
     name = source.name or _name(notation, definition)

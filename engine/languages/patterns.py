@@ -44,7 +44,7 @@ class Pattern:
     letters: tuple[str, ...]
     runs: tuple[Run, ...]
     size_name = "n"  # The largest of the letters' values.
-    size_limits = (2, MAX_TRAINING_N)
+    size_limits = (2, MAX_TRAINING_N)  # With n = 1 alone there is nothing to count.
 
     @property
     def usual_size(self) -> int:
