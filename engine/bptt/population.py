@@ -2,19 +2,24 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from itertools import islice
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from engine.arrays import Integers
+from engine.bptt.cohort import WIDTH, Batch
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import Recipe
 from engine.bptt.stack import Stack
+from engine.bptt.training import start_cohort
 from engine.errors import InputError
 from engine.scn.network import Network
+
+Digest = TypeVar("Digest")
 
 MAX_NETWORKS = 1_000_000
 _SLICE_SECONDS = 0.04
@@ -49,74 +54,79 @@ def train_population(
     threads: int | None = None,
     keep_going: bool = False,
 ) -> Iterator[Progress]:
-    """Train networks 0 to `count` - 1, each until it solves the task or its strings run out.
-
-    The threads work only while this generator is drained, so pausing it pauses them.
-    """
+    """Train networks 0 to `count` - 1, each until it solves the task or its strings run out."""
     if not 1 <= count <= MAX_NETWORKS:
         raise InputError(f"The number of networks must be between 1 and {MAX_NETWORKS:,}.")
+    batches = (Batch(curriculum, recipe, seed, indices) for indices in cohorts(recipe, count))
+    finished: tuple[Outcome, ...] = ()
+    networks = strings = 0
+    for new, under_way in train_batches(batches, lambda _, outcome: outcome, threads, keep_going):
+        finished += tuple(new)
+        networks += sum(len(outcome.indices) for outcome in new)
+        strings += sum(int(outcome.strings.sum()) for outcome in new)
+        fraction = (networks + under_way / recipe.strings) / count
+        yield Progress(strings + under_way, fraction, finished)
+
+
+def cohorts(recipe: Recipe, count: int) -> Iterator[range]:
+    """The indices of the networks that train side by side."""
+    size = min(recipe.networks_per_order, WIDTH)
+    return (range(first, min(first + size, count)) for first in range(0, count, size))
+
+
+def train_batches(
+    batches: Iterable[Batch],
+    digest: Callable[[Batch, Outcome], Digest],
+    threads: int | None = None,
+    keep_going: bool = False,
+) -> Iterator[tuple[list[Digest], int]]:
+    """Yield the digests of newly finished batches, and the strings presented to unfinished ones.
+
+    `digest` runs on the training threads. They work only while this generator is drained, so
+    pausing it pauses them.
+    """
     threads = threads or os.cpu_count() or 1
-    waiting = (_Run(curriculum, recipe, seed, each, keep_going) for each in _cohorts(recipe, count))
-    finished: list[Outcome] = []
-    networks_done = strings_done = 0
+    waiting = (_Run(batch, digest, keep_going) for batch in batches)
+    running: dict[Future[list[Digest]], _Run[Digest]] = {}
     with ThreadPoolExecutor(threads, "training") as pool:
-        # Twice as many runs as threads, so that none idles while this thread hands out work.
-        running: dict[Future[Outcome | None], _Run] = {}
         while True:
+            # Twice as many runs as threads, so that none idles while this thread hands out work.
             for run in islice(waiting, 2 * threads - len(running)):
                 running[pool.submit(run.train_a_while)] = run
             if not running:
                 return
+            new: list[Digest] = []
             for future in wait(running, _SLICE_SECONDS, FIRST_COMPLETED).done:
-                run, outcome = running.pop(future), future.result()
-                if outcome is None:
+                run = running.pop(future)
+                new += future.result()
+                if not future.result():
                     running[pool.submit(run.train_a_while)] = run
-                else:
-                    finished.append(outcome)
-                    networks_done += len(outcome.indices)
-                    strings_done += int(outcome.strings.sum())
-            under_way = sum(run.strings_presented for run in running.values())
-            fraction = (networks_done + under_way / recipe.strings) / count
-            yield Progress(strings_done + under_way, fraction, tuple(finished))
+            yield new, sum(run.strings_presented for run in running.values())
 
 
-def _cohorts(recipe: Recipe, count: int) -> Iterator[range]:
-    from engine.bptt.cohort import WIDTH
-
-    for group in range(0, count, recipe.networks_per_order):
-        end = min(group + recipe.networks_per_order, count)
-        for start in range(group, end, WIDTH):
-            yield range(start, min(start + WIDTH, end))
-
-
-class _Run:
+class _Run(Generic[Digest]):
     """One cohort's training, in slices short enough to cancel."""
 
     def __init__(
-        self, curriculum: Curriculum, recipe: Recipe, seed: int, indices: range, keep_going: bool
+        self, batch: Batch, digest: Callable[[Batch, Outcome], Digest], keep_going: bool
     ) -> None:
-        from engine.bptt.cohort import Cohort
-
-        self._curriculum, self._recipe, self._seed = curriculum, recipe, seed
-        self._indices, self._keep_going = indices, keep_going
-        stack = Stack.untrained(curriculum, recipe, seed, indices)
-        self._cohort = Cohort(curriculum, recipe, stack, 0)
-        self._slice = 1 + 200_000 // stack.weights[0].size
+        stack = batch.untrained()
+        self._cohort = start_cohort(batch, stack)
+        self._digest, self._keep_going = digest, keep_going
+        self._slice = 1 + 200_000 // stack.weights[0].size  # A guess; later slices are timed.
         self.strings_presented = 0
 
-    def train_a_while(self) -> Outcome | None:
-        cohort, recipe = self._cohort, self._recipe
-        began, group = time.perf_counter(), self._indices.start // recipe.networks_per_order
-        count = min(self._slice, recipe.strings - cohort.strings)
-        cohort.train(
-            self._curriculum.order(self._seed, group, cohort.strings, count), self._keep_going
-        )
+    def train_a_while(self) -> list[Digest]:
+        """The digest once the cohort has finished; until then, nothing."""
+        cohort, batch = self._cohort, self._cohort.batch
+        count, began = min(self._slice, batch.recipe.strings - cohort.strings), time.perf_counter()
+        cohort.train(count, self._keep_going)
         self._slice = 1 + int(count * min(8, _SLICE_SECONDS / (time.perf_counter() - began)))
 
         stopped = (cohort.solved_after >= 0) & (not self._keep_going)
         strings = np.where(stopped, cohort.solved_after, cohort.strings)
         self.strings_presented = int(strings.sum())
-        if cohort.strings < recipe.strings and not stopped.all():
-            return None
-        indices = np.array(self._indices)
-        return Outcome(indices, cohort.solved_after, strings, cohort.first_solutions())
+        if cohort.strings < batch.recipe.strings and not stopped.all():
+            return []
+        indices, stack = np.array(batch.indices), cohort.first_solutions()
+        return [self._digest(batch, Outcome(indices, cohort.solved_after, strings, stack))]

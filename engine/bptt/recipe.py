@@ -85,3 +85,12 @@ RELIABLE = Recipe(
     start="oscillating",
     strict=True,
 )
+
+HILL_CLIMBING = msgspec.structs.replace(
+    RELIABLE,
+    name="hill-climbing",
+    optimiser="hill-climbing",
+    learning_rate=1.0,
+    strings=2_000_000,
+    strict=False,
+)

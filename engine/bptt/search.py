@@ -7,6 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Integers
 from engine.bptt.kernel import Bank, Clock, Rules, learn_string, net_input, step_state
 from engine.bptt.lanes import above, lane_of
+from engine.bptt.stack import split_layers
 from engine.compiling import compiled, inlined, uncounted
 from engine.scn.running import all_right
 from engine.scn.tape import Steps
@@ -94,7 +95,5 @@ def _confirm(bank: Bank, rules: Rules, tape: Steps, lane: int, catch: Catch) -> 
         state[unit] = lane_of(bank.saved[unit], lane)
     for weight in np.ndindex(weights.shape):
         weights[weight] = lane_of(bank.weights[weight], lane)
-    for symbol, row, source in np.ndindex(bank.layers.shape):
-        layer, own_row = (maps, row) if row < units else (readouts, row - units)
-        layer[symbol, own_row, source] = weights[symbol, row, source] + weights[-1, row, source]
+    split_layers(weights, maps, readouts)
     return all_right(maps, readouts, state, rules.reads_new_state, tape)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Flags, Floats, frozen
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import Recipe
 from engine.bptt.starts import initial_weights
+from engine.compiling import inlined
 from engine.scn.network import Kind, Network
 
 # A weight that reaches this, or stops being a number, is held here and marks a diverged run.
@@ -64,5 +65,28 @@ class Stack:
         V, W = np.split(np.moveaxis(self.weights[position], 0, -1), [self.units])
         return Network(self.alphabet, V, W, self.states[position], self.kind, self.end, self.reset)
 
-    def diverged(self, position: int) -> bool:
-        return bool(np.abs(self.weights[position]).max() >= DIVERGED_WEIGHT)
+    @property
+    def maps(self) -> Floats:
+        """Each network's `Network.maps`."""
+        return self._layers(slice(self.units))
+
+    @property
+    def readouts(self) -> Floats:
+        """Each network's `Network.readouts`."""
+        return self._layers(slice(self.units, None))
+
+    @property
+    def diverged(self) -> Flags:
+        return np.abs(self.weights).max(axis=(1, 2, 3)) >= DIVERGED_WEIGHT
+
+    def _layers(self, rows: slice) -> Floats:
+        return frozen(self.weights[:, :-1, rows] + self.weights[:, -1:, rows])
+
+
+@inlined
+def split_layers(weights: Floats, maps: Floats, readouts: Floats) -> None:
+    """Fill in the maps and read-outs of one network of a stack, from compiled code."""
+    units = maps.shape[1]
+    for symbol, row, source in np.ndindex((len(maps), *weights.shape[1:])):
+        layer, own_row = (maps, row) if row < units else (readouts, row - units)
+        layer[symbol, own_row, source] = weights[symbol, row, source] + weights[-1, row, source]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.bptt.climbing import Climb
+from engine.bptt.cohort import Batch, Cohort
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.memory import Memory
 from engine.bptt.recipe import Recipe
@@ -9,7 +11,7 @@ from engine.bptt.stack import Stack
 from engine.scn.network import Network
 from engine.scn.running import passes
 
-_MOST_AT_ONCE = 100_000  # Bounds the memory of the order, and the rounding of the summed error.
+_MOST_AT_ONCE = 100_000  # Bounds the memory that the order of strings takes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,22 +48,18 @@ def advance(
     stop_when_solved: bool = False,
 ) -> TrainingState:
     """Present `strings` more strings, or stop at the next check that finds the task solved."""
-    from engine.bptt.cohort import Cohort  # Imports Numba.
-
     if strings <= 0:
         return state
-    cohort = Cohort(curriculum, recipe, Stack.of(state.network), state.strings)
+    batch = Batch(curriculum, recipe, state.seed, range(state.index, state.index + 1))
+    cohort = start_cohort(batch, Stack.of(state.network), state.strings)
     if state.memory is not None:
         cohort.recall(state.memory)
     if state.solved_after is not None and not stop_when_solved:
         cohort.solved_after[0] = state.solved_after  # Nothing is left to look for.
 
-    last, group, steps = state.strings + strings, state.index // recipe.networks_per_order, 0
+    last = state.strings + strings
     while cohort.strings < last and not (stop_when_solved and cohort.solved_after[0] >= 0):
-        first = cohort.strings
-        order = curriculum.order(state.seed, group, first, min(last - first, _MOST_AT_ONCE))
-        cohort.train(order, keep_going=not stop_when_solved)
-        steps += int(curriculum.trained_steps[order[: cohort.strings - first]].sum())
+        cohort.train(min(last - cohort.strings, _MOST_AT_ONCE), keep_going=not stop_when_solved)
 
     stack, found = cohort.current(), int(cohort.solved_after[0])
     network = stack.network(0)
@@ -73,7 +71,15 @@ def advance(
         strings=cohort.strings,
         solved=solved_after is not None and passes(network, curriculum.solution),
         solved_after=solved_after,
-        error=float(cohort.squared_errors[0]) / max(steps, 1),
-        diverged=stack.diverged(0),
+        error=float(cohort.errors()[0]),
+        diverged=bool(stack.diverged[0]),
         memory=cohort.memory(),
     )
+
+
+def start_cohort(batch: Batch, stack: Stack, strings: int = 0) -> Cohort:
+    if batch.recipe.optimiser == "hill-climbing":
+        return Climb(batch, stack, strings)
+    from engine.bptt.descent import Descent  # Imports Numba, which is slow.
+
+    return Descent(batch, stack, strings)
