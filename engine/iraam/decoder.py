@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, frozen
+from engine.arrays import Floats, Integers, frozen, logistic
 from engine.errors import InputError
-from engine.iraam.pixels import PixelGraph, centres, logistic, pixel_graph, pixels_at
+from engine.iraam.pixels import PixelGraph, centres, pixel_graph, pixels_at
 from engine.iraam.trees import CUT_OFF
 
 INNER = -1  # In place of a terminal's index: the vector is a node, and decodes further.

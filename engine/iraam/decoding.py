@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.iraam.decoder import INNER, Decoder
-from engine.iraam.trees import CUT_OFF, MAX_DEPTH, Address, Tree
+from engine.iraam.trees import CUT_OFF, MAX_DEPTH, Address, Tree, subtrees
 
 # A tree can be endless (with a radius) or exponentially large (with pixels).
 MAX_NODES = 400
@@ -75,3 +75,9 @@ def unfold(decoder: Decoder, vector: Floats, max_nodes: int = MAX_NODES) -> Deco
 def decode(decoder: Decoder, vector: Floats, max_nodes: int = MAX_NODES) -> Tree:
     """The vector's tree, with CUT_OFF wherever it would pass `max_nodes` or MAX_DEPTH."""
     return unfold(decoder, vector, max_nodes).tree
+
+
+def fits(tree: Tree) -> bool:
+    """Whether decoding could give the whole of a tree, without cutting it off."""
+    depths = [len(address) for address, _ in subtrees(tree)]
+    return len(depths) <= MAX_NODES and max(depths) <= MAX_DEPTH

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Flags, Floats
+from engine.arrays import Flags, Floats, logistic
 from engine.compiling import compiled
 
 Pixels = NDArray[np.int32]
@@ -42,11 +42,6 @@ def pixels_at(points: Floats, resolution: int) -> Pixels:
 def centres(pixels: NDArray[np.integer], resolution: int) -> Floats:
     rows, columns = np.divmod(pixels, resolution)
     return (np.stack([columns, rows], axis=-1) + 0.5) / resolution
-
-
-def logistic(net: Floats) -> Floats:
-    with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-net))
 
 
 def _cell(coordinates: Floats, resolution: int) -> Pixels:

@@ -15,6 +15,7 @@ from engine.iraam.trees import Tree, s_expression, subtrees
 
 Numbers = NDArray[np.int32]
 ABSENT = -1
+_READABLE_HEIGHT = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,34 +35,59 @@ class TreeMap:
         """How many different trees the pixels off the attractor decode to."""
         return len(self.children) - len(self.symbols)
 
-    @cached_property
+    @property
     def attractor_pixels(self) -> int:
         return int(np.count_nonzero(self.decoder.graph.attractor))
+
+    @cached_property
+    def areas(self) -> Integers:
+        """`[trees]`: how many pixels decode to each."""
+        return np.bincount(self.numbers.ravel(), minlength=len(self.children))
 
     def number_of(self, tree: Tree) -> int:
         """The tree's number, or ABSENT if no pixel decodes to it."""
         if isinstance(tree, str):
             return self.symbols.index(tree) if tree in self.symbols else ABSENT
-        wanted = np.array([self.number_of(child) for child in tree], dtype=np.int32)
-        if len(wanted) != self.decoder.arity or ABSENT in wanted:
+        return self.number_above([self.number_of(child) for child in tree])
+
+    def number_above(self, children: list[int]) -> int:
+        """The number of the tree whose children have these numbers, or ABSENT."""
+        if len(children) != self.decoder.arity or ABSENT in children:
             return ABSENT
+        wanted = np.array(children, dtype=np.int32)
         return int(self._slots[_slot(self._slots, self.children, self.fingerprints, wanted)])
+
+    def has(self, tree: Tree) -> bool:
+        """A terminal has a number even if no pixel of the attractor takes its name."""
+        number = self.number_of(tree)
+        return number != ABSENT and (not isinstance(tree, str) or bool(self.areas[number]))
 
     def region(self, tree: Tree) -> Flags:
         """`[rows, columns]`: the pixels that decode to `tree`, found from its leaves upward."""
         return self.numbers == self.number_of(tree)
 
+    def roomiest_trees(self, count: int) -> list[Tree]:
+        """Up to `count` trees with the most pixels, among those that are small enough to read."""
+        readable = np.flatnonzero((self.heights > 0) & (self.heights <= _READABLE_HEIGHT))
+        chosen = readable[np.argsort(-self.areas[readable], kind="stable")[:count]]
+        return [self._tree(number) for number in chosen]
+
+    def _tree(self, number: int) -> Tree:
+        if number < len(self.symbols):
+            return self.symbols[number]
+        return tuple(map(self._tree, self.children[number]))
+
     def require(self, tree: Tree) -> Flags:
         """The tree's region; if that is empty, an InputError that says why."""
-        region = self.region(tree)
-        if region.any():
-            return region
+        if self.has(tree):
+            return self.region(tree)
         if reason := misfit(self.decoder, tree):
             raise InputError(reason)
-        while absent := [part for part in _parts(tree) if not self.region(part).any()]:
-            tree = absent[0]
-        size = self.decoder.resolution
-        raise InputError(f"No pixel decodes to {s_expression(tree)} at {size} × {size}.")
+        smallest, size = tree, self.decoder.resolution
+        while absent := [part for part in _parts(smallest) if not self.has(part)]:
+            smallest = absent[0]
+        reason = "" if smallest is tree else f", since none decodes to {s_expression(smallest)}"
+        raise InputError(f"No pixel decodes to this tree at {size} × {size}{reason}.")
 
 
 def misfit(decoder: PixelDecoder, tree: Tree) -> str | None:

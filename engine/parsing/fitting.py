@@ -1,0 +1,162 @@
+"""Levy's way to a parser: keep the decoder fixed, and teach an SCN where each tree lies in it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+
+from engine.arrays import Floats
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.recipe import Recipe
+from engine.bptt.training import advance, begin
+from engine.errors import InputError
+from engine.iraam.decoder import PixelDecoder
+from engine.iraam.decoding import MAX_NODES, fits
+from engine.iraam.pixels import pixels_at
+from engine.iraam.regions import aim_at
+from engine.iraam.tree_map import Numbers, TreeMap, tree_map
+from engine.languages.typed import read_symbols
+from engine.parsing.pairs import tokens_of
+from engine.parsing.parser import Example, Notation, Parser
+from engine.parsing.snapshot import Snapshot
+from engine.parsing.tokens import MAX_TOKENS
+from engine.scn.network import Network
+from engine.scn.running import trace
+from engine.scn.tape import Tape
+
+MAX_PAIRS = 200
+MAX_ALPHABET = 64
+_SAMPLES = 4
+_TOKENS_PER_SLICE = 10_000
+_LAST_RATE = 0.01  # Of the first, when it falls
+
+_OWN_RECIPE = Recipe(
+    name="fitting",
+    units=16,
+    optimiser="adam",
+    loss="cross-entropy",
+    unfolding="sweep",
+    unfold_steps=MAX_TOKENS,
+    learning_rate=0.01,
+    state_rate_scale=1,
+    momentum=0.9,
+    spread=0.5,
+    start="random",
+    strict=False,
+)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Fitting:
+    """What is to be learned, and how. Only the output at a string's last token is trained."""
+
+    name: str
+    description: str
+    notation: Notation
+    decoder: PixelDecoder
+    alphabet: tuple[str, ...]
+    examples: tuple[Example, ...]
+    recipe: Recipe
+    epochs: int = 10_000
+    # A row of pixels that holds every tree. The SCN then learns x alone, and y is a constant.
+    row: int | None = None
+    # Whether the rate falls as the epochs pass, and training ends once every tree is right.
+    settles: bool = False
+
+
+def own_fitting(name: str, decoder: PixelDecoder, examples: Sequence[Example]) -> Fitting:
+    """Settings for a user's pairs, whose trees may have no more than a pixel each."""
+    if len(examples) > MAX_PAIRS:
+        raise InputError(f"A two-unit decoder can be trained on at most {MAX_PAIRS} pairs.")
+    alphabet = tuple(sorted({token for string in tokens_of(examples) for token in string}))
+    if len(alphabet) > MAX_ALPHABET:
+        raise InputError(f"The strings can have at most {MAX_ALPHABET} different tokens.")
+    return Fitting(
+        name=name,
+        description="An SCN fitted to a fixed two-unit decoder. It only memorises its pairs.",
+        notation="table",
+        decoder=decoder,
+        alphabet=alphabet,
+        examples=tuple(examples),
+        recipe=_OWN_RECIPE,
+        settles=True,
+    )
+
+
+def fit(fitting: Fitting, seed: int) -> Iterator[Snapshot]:
+    """Refuses, by name, a string whose tree no pixel of the decoder gives."""
+    trees, examples = tree_map(fitting.decoder), fitting.examples
+    tape = _tape(fitting, [_aim(trees, example, fitting.row) for example in examples])
+    curriculum = Curriculum(fitting.alphabet, tape, tape, reset=True)
+    wanted = [trees.number_of(example.tree) for example in examples]
+    samples = examples[:: -(-len(examples) // _SAMPLES)]
+    stride = max(_TOKENS_PER_SLICE // len(tape.steps.symbols), 1)
+    recipe, epoch = fitting.recipe, 0
+    state = begin(curriculum, recipe, seed)
+    while True:
+        outputs = trace(state.network, tape).outputs[tape.steps.trained]
+        loss = float(np.mean((outputs - tape.steps.targets) ** 2))
+        right = _numbers_at(outputs, trees, fitting.row) == wanted
+        done = epoch == fitting.epochs or (fitting.settles and bool(right.all()))
+        parser = _parser(fitting, state.network, tape.longest, seed)
+        progress = 1 if done else epoch / fitting.epochs
+        yield Snapshot(parser, progress, state.strings, loss, float(right.mean()), None, samples)
+        if done:
+            return
+        if fitting.settles:
+            rate = fitting.recipe.learning_rate * _LAST_RATE**progress
+            recipe = msgspec.structs.replace(recipe, learning_rate=rate)
+        epoch = min(epoch + stride, fitting.epochs)
+        state = advance(state, curriculum, recipe, epoch * len(examples) - state.strings)
+
+
+def _aim(trees: TreeMap, example: Example, row: int | None) -> Floats:
+    try:
+        if not fits(example.tree):
+            raise InputError(f"Decoding is cut off at {MAX_NODES} nodes.")
+        region = trees.require(example.tree)
+    except InputError as error:
+        raise InputError(f"The tree of {example.text!r} is out of reach. {error}") from error
+    return aim_at(region if row is None else region[row])
+
+
+def _tape(fitting: Fitting, aims: Sequence[Floats]) -> Tape:
+    strings = [read_symbols(example.text, fitting.alphabet) for example in fitting.examples]
+    lengths = [len(string) for string in strings]
+    last = np.zeros(sum(lengths), dtype=bool)
+    last[np.cumsum(lengths) - 1] = True
+    return Tape.of(
+        symbols=np.concatenate(strings),
+        lengths=lengths,
+        targets=aims,
+        target_rows=np.repeat(np.arange(len(strings)), lengths),
+        trained=last,
+        scored=False,  # Whole trees are checked instead.
+        resets=True,
+    )
+
+
+def _numbers_at(outputs: Floats, trees: TreeMap, row: int | None) -> Numbers:
+    size = trees.decoder.resolution
+    if row is not None:
+        outputs = np.column_stack([outputs, np.full(len(outputs), (row + 0.5) / size)])
+    return trees.numbers.ravel()[pixels_at(outputs, size)]
+
+
+def _parser(fitting: Fitting, network: Network, longest: int, seed: int) -> Parser:
+    if fitting.row is not None:
+        # The constant y becomes an output with only a bias, so that the file needs no rule for it.
+        constant, y = np.zeros_like(network.W), (fitting.row + 0.5) / fitting.decoder.resolution
+        constant[0, -1, -1] = np.log(y / (1 - y))
+        network = replace(network, W=np.concatenate([network.W, constant]))
+    return Parser(
+        fitting.name,
+        network,
+        fitting.decoder,
+        fitting.notation,
+        fitting.description,
+        examples=fitting.examples,
+        longest=longest,
+        seed=seed,
+    )
