@@ -1,0 +1,61 @@
+"""The options that choose and edit a recipe, for every command that trains."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, get_args
+
+import click
+import msgspec
+
+from app.cli.common import SEED
+from engine.bptt.presets import preset
+from engine.bptt.recipe import Loss, Optimiser, Recipe, Start, Unfolding
+from engine.languages.task import Task
+from engine.scn.network import Kind
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _one_of(names: object) -> click.Choice[str]:
+    return click.Choice(get_args(names), case_sensitive=False)
+
+
+_EDITS: list[tuple[str, str, Any, str]] = [  # The option, its setting, its type, and its help.
+    ("--network", "network", _one_of(Kind), "Second-order (scn), or Elman's (srn)."),
+    ("--states", "units", int, "The number of state units."),
+    ("--strings", "strings", int, "The most strings that a network is trained on."),
+    ("--unfolding", "unfolding", _one_of(Unfolding), "Errors go back one by one, or together."),
+    ("--unfold-steps", "unfold_steps", int, "h: how many steps errors go back."),
+    ("--optimiser", "optimiser", _one_of(Optimiser), "How the weights are moved."),
+    ("--loss", "loss", _one_of(Loss), "What training minimises."),
+    ("--rate", "learning_rate", float, "η: the learning rate, or the size of a mutation."),
+    ("--momentum", "momentum", float, "α, or Adam's β₁."),
+    ("--start", "start", _one_of(Start), "The prior on the initial weights."),
+    ("--spread", "spread", float, "The deviation of the initial weights."),
+    ("--networks-per-order", "networks_per_order", int, "How many share an order of strings."),
+]
+
+
+def recipe_options(function: Command) -> Command:
+    """Adds `recipe_name`, `seed`, `threads`, and the keywords that `chosen_recipe` takes."""
+    options = [
+        click.option(
+            "--recipe",
+            "recipe_name",
+            default="reliable",
+            metavar="[reliable|paper|hill-climbing]",
+            help="The preset that the options below edit.",
+        ),
+        *(click.option(flag, name, type=kind, help=tip) for flag, name, kind, tip in _EDITS),
+        click.option("--seed", type=SEED, default=0, help="With an index, it fixes a network."),
+        click.option(
+            "--threads", type=click.IntRange(1, 1024), help="[default: one for each core]"
+        ),
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+def chosen_recipe(name: str, task: Task, edits: Mapping[str, object]) -> Recipe:
+    given = {setting: value for setting, value in edits.items() if value is not None}
+    return msgspec.structs.replace(preset(name.lower(), task), **given)
