@@ -39,12 +39,11 @@ def find_task(
     choices: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if name_or_path in BUILT_IN:
         task = BUILT_IN[name_or_path]
-        source = source_of(task)
+        source = replace(source_of(task), name=task.name)
         chosen = replace(source, **choices)
         return task if chosen == source else make_task(chosen)
     if os.path.exists(name_or_path):  # noqa: PTH110 - Path.exists raises on a long definition.
-        path = Path(name_or_path)
-        return task_of_file(path, replace(open_source(path), **choices))
+        return open_task(Path(name_or_path), **choices)
     if form_of(name_or_path) == "strings":
         raise InputError(f"{name_or_path!r} is neither a file nor one of {', '.join(BUILT_IN)}.")
     return make_task(replace(read_source(name_or_path), **choices))
@@ -67,8 +66,9 @@ def open_source(path: Path) -> Source:
         return replace(read_source(text, _FORMS.get(suffix), suffix in _TABLES), name=path.stem)
 
 
-def task_of_file(path: Path, source: Source) -> Task:
-    """`make_task`, with a complaint that names the file and the line."""
+def open_task(path: Path, **choices: Any) -> Task:
+    """`choices` are fields of `Source`. A complaint names the file, and the line if it can."""
+    source = replace(open_source(path), **choices)
     with _naming(path, source.content[1] if isinstance(source.content, tuple) else ""):
         return make_task(source)
 

@@ -1,14 +1,17 @@
 """How far beyond its training range a network counts."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
+from engine.arrays import Flags, Floats, Integers, frozen
+from engine.compiling import compiled
 from engine.languages.counting import CountingTask
 from engine.scn.network import Network
-from engine.scn.running import passes
-from engine.scn.tape import Tape
+from engine.scn.running import all_right, passes
+from engine.scn.tape import Steps, Tape
 
 Order = Literal["descending", "mixed"]
 
@@ -17,7 +20,11 @@ DEPTH_CAP = 1024
 
 
 def depth(
-    network: Network, task: CountingTask, order: Order = "descending", cap: int = DEPTH_CAP
+    network: Network,
+    task: CountingTask,
+    order: Order = "descending",
+    cap: int = DEPTH_CAP,
+    judge: Callable[[Network, Tape], bool] = passes,
 ) -> int:
     """An N for which the pass over n ≤ N is all right, and the pass over n ≤ N + 1 is not.
 
@@ -25,19 +32,55 @@ def depth(
     Several N may qualify, so the search is part of the definition: double from the training
     range, then bisect.
     """
-    right, trial = 0, min(task.max_n, cap)
-    while passes(network, counting_pass(task, trial, order)):
-        if trial == cap:
-            return cap
-        right, trial = trial, min(2 * trial, cap)
-    wrong = trial
-    while wrong - right > 1:
-        middle = (right + wrong) // 2
-        if passes(network, counting_pass(task, middle, order)):
-            right = middle
-        else:
-            wrong = middle
-    return right
+    return int(_search(1, task, order, cap, lambda _, tape: np.array([judge(network, tape)]))[0])
+
+
+def depths(
+    maps: Floats,
+    readouts: Floats,
+    states: Floats,
+    reads_new_state: bool,
+    task: CountingTask,
+    order: Order = "descending",
+) -> Integers:
+    """`depth` for many networks, whose arrays are stacked along a first axis."""
+    stacked = frozen(maps), frozen(readouts), frozen(states)
+
+    def judge(chosen: Integers, tape: Tape) -> Flags:
+        return _each_passes(*stacked, reads_new_state, chosen, tape.steps)
+
+    return _search(len(states), task, order, DEPTH_CAP, judge)
+
+
+def _search(
+    count: int, task: CountingTask, order: Order, cap: int, judge: Callable[[Integers, Tape], Flags]
+) -> Integers:
+    """Networks that have given the same answers so far are asked the next question together."""
+    found = np.zeros(count, dtype=np.int64)
+    groups = [(np.arange(count), 0, cap + 1)]  # With the largest N right, and the smallest wrong.
+    for networks, right, wrong in groups:
+        if wrong - right == 1:
+            found[networks] = right
+        elif len(networks):
+            trial = min(2 * right or task.max_n, cap) if wrong > cap else (right + wrong) // 2
+            passed = judge(networks, counting_pass(task, trial, order))
+            groups += [(networks[passed], trial, wrong), (networks[~passed], right, trial)]
+    return found
+
+
+@compiled
+def _each_passes(
+    maps: Floats,
+    readouts: Floats,
+    states: Floats,
+    reads_new_state: bool,
+    chosen: Integers,
+    tape: Steps,
+) -> Flags:
+    passed = np.empty(len(chosen), dtype=np.bool_)
+    for place, at in enumerate(chosen):
+        passed[place] = all_right(maps[at], readouts[at], states[at], reads_new_state, tape)
+    return passed
 
 
 @lru_cache(maxsize=48)

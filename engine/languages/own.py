@@ -85,9 +85,15 @@ def source_of(task: Task) -> Source:
         quoted = (s if s.isalnum() and len(s) == 1 else f"'{s}'" for s in task.alphabet)
         return Source(("pattern", " ".join(f"{s}^n" for s in quoted)), None, "next", task.max_n)
     defined = cast(DefinedTask, task)
-    return Source(
-        (defined.notation, defined.definition), task.title, task.question, defined.max_size
-    )
+    content = defined.notation, defined.definition
+    unnamed = defined.explanation or defined.name == _name(*content)
+    return Source(content, None if unnamed else defined.name, task.question, defined.max_size)
+
+
+def same_language(one: Task, other: Task) -> bool:
+    """Whether two tasks differ in nothing but their ranges and their wording."""
+    first, second = source_of(one), source_of(other)
+    return (first.content, first.question) == (second.content, second.question)
 
 
 def make_task(source: Source) -> Task:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.languages.corpus import ACCEPTED, REJECTED, UNKNOWN
 from engine.languages.counting import CountingTask
@@ -24,6 +25,7 @@ class Preview:
     warnings: list[str]
 
 
+@lru_cache(maxsize=16)
 def preview(task: Task) -> Preview:
     if isinstance(task, ListedTask):
         return _of_list(task)
@@ -36,6 +38,15 @@ def preview(task: Task) -> Preview:
         task, task.alphabet
     )
     return Preview(facts, _samples(strings, task.alphabet), [], [])
+
+
+def summary(task: Task) -> tuple[str, list[str]]:
+    """The preview in a line or two, with its warnings."""
+    seen = preview(task)
+    if task.examples is None:
+        return task.description, seen.warnings
+    facts = [f"{name}: {seen.facts[name]}." for name in ("Alphabet", "Labels", "Lengths")]
+    return " ".join([task.description, *facts]), seen.warnings
 
 
 def _of_definition(task: DefinedTask) -> Preview:
@@ -80,7 +91,7 @@ def _facts(task: Task, symbols: Sequence[str]) -> dict[str, str]:
     unseen = "longer" if task.examples is None else "held out"
     training, others = len(task.training_tape()), len(task.unseen().tape)
     return {
-        "Alphabet": f"{listed(symbols)}   ({len(symbols)})",
+        "Alphabet": f"{listed(symbols)} ({len(symbols)} symbols)",
         "Task": QUESTIONS[task.question],
         "Strings": f"{training:,} to train on, {others:,} {unseen}",
         "Solved means": task.solved_means(strict=True),

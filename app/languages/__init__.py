@@ -1,0 +1,1 @@
+"""Choosing a task, and writing a language of one's own."""
