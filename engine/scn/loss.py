@@ -16,7 +16,7 @@ def margins(
     `maps` and `readouts` are those of `Network`, stacked. The targets must be 0 or 1.
     """
     result = np.empty((len(maps), np.count_nonzero(tape.steps.scored) * readouts.shape[2]))
-    _margins(frozen(maps), frozen(readouts), frozen(state), reads_new_state, tape.steps, result)
+    fill_margins(frozen(maps), frozen(readouts), frozen(state), reads_new_state, tape.steps, result)
     return result
 
 
@@ -26,7 +26,7 @@ def cross_entropy(margins: Floats) -> Floats:
 
 
 @compiled
-def _margins(
+def fill_margins(
     maps: Floats,
     readouts: Floats,
     saved: Floats,
