@@ -90,7 +90,9 @@ HILL_CLIMBING = msgspec.structs.replace(
     RELIABLE,
     name="hill-climbing",
     optimiser="hill-climbing",
-    learning_rate=1.0,
+    learning_rate=2.0,
+    spread=2.0,
+    start="random",
     strings=2_000_000,
     strict=False,
 )

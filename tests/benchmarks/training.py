@@ -1,0 +1,55 @@
+"""Training speed beside JAX, taking turns in one run on one pinned core."""
+
+import os
+import time
+from statistics import median
+
+from msgspec.structs import replace
+
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.population import train_population
+from engine.bptt.recipe import PAPER, RELIABLE
+from engine.languages.catalog import built_in
+
+SWEEP = replace(PAPER, unfolding="sweep")
+SHAPES = {
+    "512 networks": (SWEEP, 512),
+    "64 networks": (SWEEP, 64),
+    "10,000 networks": (replace(SWEEP, strings=1000), 10_000),
+    "3 units": (replace(SWEEP, units=3, strings=4000), 512),
+    "8 units": (replace(SWEEP, units=8, strings=500), 512),
+    "32 units": (replace(SWEEP, units=32, strings=200), 64),
+    "SRN": (replace(SWEEP, network="srn"), 512),
+    "Adam": (replace(SWEEP, optimiser="adam", momentum=0.9, learning_rate=0.2), 512),
+    "exact unfolding": (replace(PAPER, strings=2000), 512),
+}
+ROUNDS = 5
+
+
+def strings_per_second(recipe, networks, threads=1):
+    curriculum = Curriculum.of(built_in("anbncn"), recipe.strict)
+    began = time.perf_counter()
+    *_, last = train_population(curriculum, recipe, 0, networks, threads, keep_going=True)
+    return last.strings_presented / (time.perf_counter() - began)
+
+
+def main() -> None:
+    for networks in (1, 2):
+        strings_per_second(replace(SWEEP, strings=1), networks)
+    gains = [strings_per_second(SWEEP, 512, 2) / strings_per_second(SWEEP, 512) for _ in range(9)]
+    print(f"two threads against one: {median(gains):.2f}×")
+    for recipe in (PAPER, RELIABLE):
+        alone = median(recipe.strings / strings_per_second(recipe, 1) for _ in range(ROUNDS))
+        print(f"one network, 10,000 strings, {recipe.name}: {alone * 1000:.0f} ms")
+
+    if hasattr(os, "sched_setaffinity"):  # Before JAX starts its threads, which inherit it.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    else:
+        print("This system cannot pin a core, so JAX may use several.")
+    from tests.benchmarks.jax_population import timer
+
+    for name, (recipe, networks) in SHAPES.items():
+        peer = timer(recipe, networks)
+        rounds = [(strings_per_second(recipe, networks), peer()) for _ in range(ROUNDS)]
+        ours, theirs = (median(rates) / 1e6 for rates in zip(*rounds, strict=True))
+        print(f"{name}: {ours:.3g} M strings/s, JAX {theirs:.3g}: {ours / theirs:.1f}×", flush=True)

@@ -1,0 +1,112 @@
+"""The kernel against the papers' equations, differentiated numerically."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.recipe import PAPER
+from engine.bptt.training import advance, begin
+from engine.scn.network import free_weights
+from engine.scn.tape import Tape
+
+LENGTHS = [4, 7, 3, 5]
+SYMBOLS, OUTPUTS = 3, 2
+
+
+def random_curriculum(reset):
+    rng, steps = np.random.default_rng(0), sum(LENGTHS)
+    tape = Tape.of(
+        symbols=rng.integers(SYMBOLS, size=steps),
+        lengths=LENGTHS,
+        targets=rng.random((steps, OUTPUTS)),
+        target_rows=np.arange(steps),
+        trained=rng.random(steps) < 0.8,
+        resets=reset,
+    )
+    return Curriculum(("a", "b", "c"), tape, tape, reset=reset)
+
+
+def layer(weights, state, symbol):
+    inputs = np.append(np.eye(SYMBOLS)[symbol], 1)
+    return 1 / (1 + np.exp(-np.einsum("ijk,j,k->i", weights, np.append(state, 1), inputs)))
+
+
+def gradients(V, W, recipe, curriculum, string):
+    """By complex-step differentiation, with the states before each error's window held fixed."""
+    tape = curriculum.training.steps
+    first, end = tape.starts[string : string + 2]
+    origin = first if curriculum.reset else 0
+    held = {origin: np.full(len(V), 0.5)}
+    for step in range(origin, end):
+        held[step + 1] = layer(V, held[step], tape.symbols[step])
+
+    def loss(V, W):
+        total = 0
+        for step in first + np.flatnonzero(tape.trained[first:end]):
+            read, h = step + (recipe.network == "srn"), recipe.unfold_steps
+            window = max(origin, read - h if recipe.unfolding == "exact" else min(first, end - h))
+            state = held[window]
+            for earlier in range(window, read):
+                state = layer(V, state, tape.symbols[earlier])
+            y, target = layer(W, state, tape.symbols[step]), tape.targets[step]
+            entropy = -target * np.log(y) - (1 - target) * np.log(1 - y)
+            total += np.sum((y - target) ** 2 / 2 if recipe.loss == "squared" else entropy)
+        return total
+
+    def nudges(weights):
+        return weights + 1e-20j * np.eye(weights.size).reshape(-1, *weights.shape)
+
+    by_v = np.reshape([loss(each, W).imag for each in nudges(V)], V.shape) * 1e20
+    by_w = np.reshape([loss(V, each).imag for each in nudges(W)], W.shape) * 1e20
+    free_v, free_w = free_weights(recipe.network, len(V), SYMBOLS, OUTPUTS)
+    return by_v * free_v, by_w * free_w
+
+
+@pytest.mark.parametrize("reset", [False, True])
+@pytest.mark.parametrize("unfolding", ["exact", "sweep"])
+@pytest.mark.parametrize(
+    ("network", "units", "h", "loss"),
+    [
+        ("scn", 2, 1, "squared"),
+        ("scn", 1, 3, "cross-entropy"),
+        ("scn", 3, 9, "squared"),
+        ("scn", 2, 40, "cross-entropy"),
+        ("srn", 3, 1, "cross-entropy"),
+        ("srn", 2, 7, "squared"),
+    ],
+)
+def test_an_update_follows_the_truncated_gradient(network, units, h, loss, unfolding, reset):
+    curriculum = random_curriculum(reset)
+    recipe = replace(PAPER, network=network, units=units, loss=loss, spread=1.5)
+    recipe = replace(recipe, unfolding=unfolding, unfold_steps=h, learning_rate=1.0)
+    # Three strings at a rate of zero leave a history for the fourth one's errors to go back into.
+    before = advance(begin(curriculum, recipe, 1), curriculum, replace(recipe, learning_rate=0), 3)
+    after = advance(before, curriculum, recipe, 1).network
+
+    by_v, by_w = gradients(before.network.V, before.network.W, recipe, curriculum, string=3)
+    assert np.abs(by_v).max() > 1e-3
+    np.testing.assert_allclose((before.network.V - after.V) * h, by_v, atol=2e-5, rtol=1e-4)
+    np.testing.assert_allclose(before.network.W - after.W, by_w, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("optimiser", ["sgd", "adam"])
+def test_momentum_and_adam_follow_their_textbook_rules(optimiser):
+    curriculum = random_curriculum(reset=True)
+    recipe = replace(PAPER, optimiser=optimiser, momentum=0.8, learning_rate=0.1, spread=1.0)
+    start = begin(curriculum, recipe, seed=2)
+    weights, rates = [start.network.V, start.network.W], [0.1 / 20, 0.1]
+    means, squares = [0, 0], [0, 0]
+    for update in range(1, 7):
+        slopes = gradients(*weights, recipe, curriculum, (update - 1) % len(LENGTHS))
+        for part, slope in enumerate(slopes):
+            means[part] = step = 0.8 * means[part] + slope
+            squares[part] = 0.99 * squares[part] + 0.01 * slope**2
+            if optimiser == "adam":
+                size = np.sqrt(squares[part] / (1 - 0.99**update))
+                step = 0.2 * means[part] / (1 - 0.8**update) / (size + 1e-8)
+            weights[part] = weights[part] - rates[part] * step
+
+    trained = advance(start, curriculum, recipe, 6).network
+    np.testing.assert_allclose(trained.V, weights[0], atol=1e-4)
+    np.testing.assert_allclose(trained.W, weights[1], atol=1e-4)
