@@ -37,7 +37,10 @@ ESSENTIAL = (
     Step("tree maps", "engine.iraam.warmup:warm_up"),
 )
 # These are called only from worker threads, so nothing need wait for them.
-LATER = (Step("experiments", "engine.bptt.warmup:warm_up_populations"),)
+LATER = (
+    Step("populations", "engine.bptt.warmup:warm_up_populations"),
+    Step("their depths", "engine.languages.warmup:warm_up"),
+)
 
 _ENGINE = Path(__file__).parent
 _POLL_SECONDS = 0.05

@@ -49,6 +49,7 @@ def answers(qapp, monkeypatch):
 def show(qtbot, answers):
     """Show a tab or any other widget; afterwards it is shut down, checked and destroyed."""
     from PySide6.QtCore import QCoreApplication, QEvent, QThread
+    from shiboken6 import isValid
 
     from app.shell.theme import theme
 
@@ -66,6 +67,7 @@ def show(qtbot, answers):
     gc.disable()  # As in the application: a worker must not collect Qt objects.
     yield show
     leaked = []
+    shown = list(filter(isValid, shown))
     for widget in shown:
         getattr(widget, "shutdown", widget.hide)()
         leaked += [thread for thread in widget.findChildren(QThread) if thread.isRunning()]

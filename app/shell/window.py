@@ -116,9 +116,9 @@ class Window(QMainWindow):
         self.presentation.toggled.connect(self._present)
 
     def _wire_hand_overs(self, tab: Any) -> None:
-        if tab.title == "Experiments" and hasattr(tab, "network_chosen"):  # SCAFFOLD
+        if tab.title == "Experiments":
             tab.network_chosen.connect(self._replay)
-        elif tab.title == "Decoder" and hasattr(tab, "decoder_sent"):  # SCAFFOLD
+        elif tab.title == "Decoder":
             tab.decoder_sent.connect(self._send_decoder)
 
     def _replay(self, *run: object) -> None:

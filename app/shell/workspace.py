@@ -130,11 +130,11 @@ class Workspace(QObject):
         return False
 
     def _restore(self, path: Path) -> bool:
-        saved = wait_for(self._tabs, "Opening", once(lambda: open_workspace(path)))
-        if saved is None or not self.may_replace():
+        if not self.may_replace():
             return False
-        if path.resolve() == self.path:  # The user may have saved over it just now.
-            saved = open_workspace(path)
+        saved = wait_for(self._tabs, "Opening", once(lambda: open_workspace(path)))
+        if saved is None:
+            return False
         try:
             if unknown := {saved.front, *saved.tabs} - TITLES.keys():
                 raise InputError(f"There is no tab called {unknown.pop()!r}.")

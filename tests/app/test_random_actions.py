@@ -1,0 +1,79 @@
+"""Set RANDOM_ACTIONS and RANDOM_SEED for a longer run, or another."""
+
+import faulthandler
+import gc
+import os
+import sys
+import threading
+import traceback
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.shell.window import Window
+from engine.files.workspaces import open_workspace, save_workspace
+from tests.app.monkey import Monkey, running_threads
+
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 150))
+SEED = int(os.environ.get("RANDOM_SEED", 0))
+HANG_SECONDS = 180
+
+
+def saved(window, path):
+    list(save_workspace(path, window.tabs.states(), window.tabs.front_title))
+    return open_workspace(path)
+
+
+def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path):
+    monkey, faults = Monkey(SEED, tmp_path), {}
+    threads_before = set(threading.enumerate())
+    window, loop, depth = show(Window(), (1366, 740)), QEventLoop(), 0
+
+    def note_fault(kind, error, trace):
+        place = traceback.extract_tb(trace)[-1][:2] if trace else None
+        story = "".join(traceback.format_exception(kind, error, trace))
+        faults.setdefault((kind, place), f"After {monkey.deeds[-6:]}:\n{story}")
+
+    def reopen():
+        """Whatever state the closed window was in must survive a save, exactly."""
+        nonlocal window
+        closed, window = window, show(Window(), (1366, 740))
+        assert not running_threads(closed)
+        before = saved(closed, tmp_path / "closed.cascade")
+        closed.deleteLater()
+        window.workspace.open(tmp_path / "closed.cascade")
+        assert not window.complaint.text()
+        assert saved(window, tmp_path / "reopened.cascade") == before
+
+    def act():
+        """Driven by timers, so that it goes on inside a modal dialog."""
+        nonlocal depth
+        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True, file=sys.__stderr__)
+        modal = QApplication.activeModalWidget()
+        if len(monkey.deeds) >= ACTIONS and not depth:
+            loop.quit()
+            return
+        QTimer.singleShot(monkey.rng.choice([0, 0, 5, 30]), act)
+        if depth and not modal:
+            return
+        depth += 1
+        try:
+            monkey.act(window)
+            if not window.isVisible():
+                reopen()
+        finally:
+            depth -= 1
+        gc.collect(0)
+
+    monkeypatch.setattr("app.shell.dialogs.put", monkey.answer)
+    monkeypatch.setattr("sys.excepthook", note_fault)
+    QTimer.singleShot(0, act)
+    loop.exec()
+    faulthandler.cancel_dump_traceback_later()
+    window.shutdown()
+    QApplication.clipboard().clear()
+    assert not faults, "\n".join(faults.values())
+    reopen()
+    window.shutdown()
+    left = set(threading.enumerate()) - threads_before
+    assert not [thread for thread in left if not thread.name.startswith("Dummy")]
