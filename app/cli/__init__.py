@@ -11,9 +11,11 @@ from engine.errors import InputError
 COMMANDS = {
     "train": "Train networks on a task, and save those that solve it.",
     "analyse": "Report how far a saved network counts, and why.",
+    "grid": "Compare populations of networks over a grid of settings.",
     "tasks": "List the built-in tasks, or preview a language of your own.",
     "examples": "Train the example networks afresh from their seeds.",
     "parse": "Turn expressions into trees with a neural parser.",
+    "score-parser": "Measure a parser on what it never saw.",
     "train-parser": "Train a built-in parser, or one for your own grammar or table.",
 }
 

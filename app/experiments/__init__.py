@@ -1,0 +1,1 @@
+"""The Experiments tab: populations and grids of networks, and the papers reproduced."""

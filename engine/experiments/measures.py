@@ -1,0 +1,73 @@
+"""What is measured of each network as its training ends."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.bptt.population import Outcome
+from engine.bptt.stack import Stack
+from engine.dynamics.census import census
+from engine.dynamics.criteria import criterion_names
+from engine.languages.counting import CountingTask
+from engine.languages.depth import Order, depths
+from engine.languages.task import Task
+from engine.scn.running import strings_right
+
+_ORDERS: tuple[Order, ...] = ("descending", "mixed")
+_ALWAYS = {
+    "cell": "Which cell of the grid the network is in.",
+    "index": "With the seed and the settings, this rebuilds the network exactly.",
+    "solved_after": "How many strings it had been trained on when it first solved the task.",
+    "diverged": "Whether its weights ran away.",
+}
+_COUNTING = {
+    "depth": "The longest n that it gets right, in the paper's descending order of strings.",
+    "mixed_depth": "The longest n that it gets right with the strings in mixed order.",
+    "mechanism": "How it counts.",
+}
+_EACH_LINK = (
+    "The eigenvalue with which a symbol counts up.",
+    "The eigenvalue with which the next symbol counts down.",
+    "1 if each step down undoes exactly one step up.",
+    "The distance from one symbol's fixed point to the line along which the next one's attracts.",
+)
+
+
+def criteria_of(task: Task) -> list[str]:
+    """The columns of the paper's Tables I and II, four a link. Only a counting task has any."""
+    return criterion_names(task.alphabet) if isinstance(task, CountingTask) else []
+
+
+def meanings(task: Task) -> dict[str, str]:
+    """Each column of the results, in order, and what it means."""
+    if criteria := criteria_of(task):
+        return _ALWAYS | _COUNTING | {name: _EACH_LINK[at % 4] for at, name in enumerate(criteria)}
+    return _ALWAYS | {"unseen_right": "The share of longer or held-out strings that it gets right."}
+
+
+def measure(task: Task, cell: int, outcome: Outcome) -> Floats:
+    """`[columns, networks]`, in the order of `meanings`."""
+    stack, solved = outcome.stack, outcome.solved_after >= 0
+    block = np.full((len(meanings(task)), len(stack)), np.nan)
+    known, rest = block[: len(_ALWAYS)], block[len(_ALWAYS) :]
+    solved_after = np.where(solved, outcome.solved_after, np.nan)
+    known[:] = np.broadcast_arrays(cell, outcome.indices, solved_after, stack.diverged)
+    if not isinstance(task, CountingTask):
+        rest[0] = _unseen_right(stack, task)
+    elif solved.any():
+        rest[:, solved] = _counting(
+            stack.holding(stack.weights[solved], stack.states[solved]), task
+        )
+    return block
+
+
+def _counting(solutions: Stack, task: CountingTask) -> Floats:
+    parts = solutions.maps, solutions.readouts, solutions.states, solutions.kind == "srn"
+    reached = [depths(*parts, task, order) for order in _ORDERS]
+    found = census(solutions, task)
+    mechanisms = np.where(found.mechanisms < 0, np.nan, found.mechanisms)
+    return np.vstack([*reached, mechanisms, found.criteria.T])
+
+
+def _unseen_right(stack: Stack, task: Task) -> list[float]:
+    tape, networks = task.unseen().tape, map(stack.network, range(len(stack)))
+    return [strings_right(each, tape).mean() if len(tape) else np.nan for each in networks]
