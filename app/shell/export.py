@@ -32,11 +32,15 @@ _MARGIN = 8
 _UNSEEN_SIZE = QSize(720, 540)
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    """Save in the format that the suffix names."""
+def format_of(path: Path) -> str:
     suffix = path.suffix.lower().removeprefix(".")
     if suffix not in FORMATS:
         raise InputError(f"Cannot tell the format of {path.name}; end it in .png, .svg or .pdf.")
+    return suffix
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    suffix = format_of(path)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == "png":

@@ -81,11 +81,13 @@ class TextField(QLineEdit):
         super().__init__(placeholderText=placeholder, maxLength=1_000_000)
         describe(self, name, tip)
         self.message = Line()
+        self.error: InputError | None = None
         self.marked: range | None = None
         self._mark_tone: Tone = "wrong"
 
     def show_error(self, error: InputError) -> None:
         self.point_at(error.position, str(error))
+        self.error = error
 
     def clear_error(self) -> None:
         self.point_at(None, "", "muted")
@@ -95,7 +97,7 @@ class TextField(QLineEdit):
     ) -> None:
         """Set the message, and mark `length` characters from `position` if there is one."""
         self.marked = None if position is None else range(position, position + length)
-        self._mark_tone = tone
+        self._mark_tone, self.error = tone, None
         self.message.setText(message)
         set_tone(self.message, tone)
         set_tone(self, tone)

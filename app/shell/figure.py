@@ -121,6 +121,8 @@ class Plot(Figure):
         self.plot = pg.PlotItem(enableMenu=False)
         self.plot.hideButtons()
         self.plot.disableAutoRange()
+        for side in ("bottom", "left"):  # Once an axis has a label, this call itself rescales it.
+            self.plot.getAxis(side).enableAutoSIPrefix(False)
         self.plot.layout.setContentsMargins(0, 6, 12, 2)
         self._labels = {"bottom": x_label, "left": y_label}
         super().__init__(name, tip, self.plot, self.plot.getViewBox())
@@ -133,11 +135,11 @@ class Plot(Figure):
     def _style_frame(self) -> None:
         for side, text in self._labels.items():
             axis = self.plot.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.pen("border"))
             axis.setTextPen(theme.pen("muted"))
             axis.setTickPen(theme.pen("muted"))
             axis.setStyle(tickFont=theme.font(0.85), tickLength=4, maxTickLevel=1, tickAlpha=140)
             axis.label.setFont(theme.font(0.9))
             axis.setLabel(html.escape(text), color=theme.colour("muted").name())
+        self.plot.getAxis("bottom").setHeight((38 if self._labels["bottom"] else 22) * theme.scale)
         super()._style_frame()

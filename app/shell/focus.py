@@ -1,4 +1,4 @@
-"""A Tab-key order that follows what is on screen, not the order in which it was built."""
+"""The order in which things stand on screen, which is not the order in which they were built."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,16 +8,20 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidg
 
 
 def follow_layout(root: QWidget) -> None:
-    for earlier, later in pairwise(_stops(root)):
+    stops = [
+        part for part in in_reading_order(root) if part.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    for earlier, later in pairwise(stops):
         QWidget.setTabOrder(earlier, later)
 
 
-def _stops(widget: QWidget) -> Iterator[QWidget]:
+def in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+    """The controls, labels and figures in `widget`, without whatever only holds them."""
     parts = _parts(widget)
-    if not parts and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+    if not parts:
         yield widget
     for part in parts:
-        yield from _stops(part)
+        yield from in_reading_order(part)
 
 
 def _parts(widget: QWidget) -> list[QWidget]:

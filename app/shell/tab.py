@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from app.shell.controls import Command, action
 from app.shell.dialogs import ask_save_path
 from app.shell.figure import Figure
+from app.shell.focus import in_reading_order
 from app.shell.gif import GifRecorder
 from app.shell.layout import GAP, SettingsColumn, row, stack
 from app.shell.messages import reporting
@@ -87,10 +88,11 @@ class Tab(QWidget):
         runner.failed.connect(self.complain)
         return runner
 
-    def record_change(self, name: str, undo: Command, redo: Command) -> None:
+    def record_change(self, name: str, undo: Command, redo: Command, is_work: bool = True) -> None:
         """Put a change that has just been made on the Edit menu."""
         self.undo_stack.push(_Change(name, undo, redo, self.work_changed.emit))
-        self.work_changed.emit()
+        if is_work:
+            self.work_changed.emit()
 
     def add_file_action(self, text: str, command: Command) -> QAction:
         """Add an entry that the File menu shows while this tab is in front."""
@@ -128,11 +130,16 @@ class Tab(QWidget):
     # For the window.
 
     def figures(self) -> list[Figure]:
-        return list(self.findChildren(Figure))
+        return [part for part in in_reading_order(self) if isinstance(part, Figure)]
 
     @property
     def busy(self) -> bool:
         return any(runner.busy and not runner.paused for runner in self.findChildren(Runner))
+
+    @property
+    def settled(self) -> bool:
+        """Whether it would stay as it is if nobody touched it."""
+        return not (self.busy or any(timer.isActive() for timer in self.findChildren(QTimer)))
 
     def shutdown(self) -> None:
         """Stop everything that moves, and join the threads."""

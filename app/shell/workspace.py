@@ -8,14 +8,12 @@ from PySide6.QtCore import QObject, Signal
 
 from app.shell.dialogs import ask, ask_open_path, ask_save_path
 from app.shell.messages import reporting
+from app.shell.opening import kind_of_any, restore, tab_for
 from app.shell.preferences import note_recent_file
 from app.shell.recovery import Recovery
 from app.shell.runner import once
-from app.shell.tabs import TITLES, Tabs, tab_class
+from app.shell.tabs import TITLES, Tabs
 from app.shell.waiting import wait_for
-from engine.errors import InputError
-from engine.files.disk import read_bytes
-from engine.files.documents import FORMAT_PREFIX, kind_of
 from engine.files.workspaces import SUFFIX, open_workspace, save_workspace
 
 
@@ -56,13 +54,13 @@ class Workspace(QObject):
     def open(self, path: Path) -> None:
         """Open any kind of file, in the tab that it belongs to."""
         with reporting(self):
-            kind = _kind_of_any(path)
+            kind = kind_of_any(path)
             if kind == "workspace":
                 opened = self._restore(path)
                 if opened:
                     self._mark_saved(path)
             else:
-                title = self._taker(path, kind)
+                title = tab_for(kind, self._tabs.front_title)
                 opened = self.hand_to(title, lambda tab: tab.open_file(path, kind))
             if opened:
                 self._note_success(path)
@@ -133,32 +131,6 @@ class Workspace(QObject):
         if not self.may_replace():
             return False
         saved = wait_for(self._tabs, "Opening", once(lambda: open_workspace(path)))
-        if saved is None:
-            return False
-        try:
-            if unknown := {saved.front, *saved.tabs} - TITLES.keys():
-                raise InputError(f"There is no tab called {unknown.pop()!r}.")
-            states = {
-                title: saved.state(title, tab_class(title).state_type) for title in saved.tabs
-            }
-            self._tabs.replace(states, saved.front)
-        except InputError as error:
-            raise InputError(f"{path.name} is not a valid workspace. {error}") from error
-        return True
-
-    def _taker(self, path: Path, kind: str) -> str:
-        """The tab in front if it takes this kind of file, or else the first that does."""
-        for title in (self._tabs.front_title, *TITLES):
-            if kind in tab_class(title).kinds:
-                return title
-        raise InputError(f"{path.name} holds a {kind}, which this Cascade Lab cannot open.")
-
-
-def _kind_of_any(path: Path) -> str:
-    """Either "workspace", the kind of one of our JSON files, or "text" for anything else."""
-    data = read_bytes(path)
-    if path.suffix.lower() == SUFFIX or data.startswith(b"PK\x03\x04"):
-        return "workspace"
-    if path.suffix.lower() == ".json" or f'"{FORMAT_PREFIX}'.encode() in data:
-        return kind_of(path)
-    return "text"
+        if saved is not None:
+            restore(self._tabs, saved, path.name)
+        return saved is not None

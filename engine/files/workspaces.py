@@ -53,7 +53,7 @@ class _Document(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Workspace:
+class SavedWorkspace:
     """An opened file. Only a tab knows the type of its state, so each is decoded on request."""
 
     front: str  # The title of the tab that was in front.
@@ -104,14 +104,14 @@ def save_workspace(path: Path, states: Mapping[str, object], front: str) -> Iter
     write_bytes(path, file.getvalue())
 
 
-def open_workspace(path: Path) -> Workspace:
+def open_workspace(path: Path) -> SavedWorkspace:
     data = read_bytes(path)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(f"{path.name} unpacks to more than {MAX_FILE_BYTES // 2**20} MB.")
             document = _read_document(archive, path.name)
-            return Workspace(document.front, document.tabs, archive.read(_ARRAYS))
+            return SavedWorkspace(document.front, document.tabs, archive.read(_ARRAYS))
     except InputError:
         raise
     except KeyError as error:

@@ -1,0 +1,37 @@
+"""Telling what a file holds, and which tab it is for."""
+
+from pathlib import Path
+
+from app.shell.tabs import TITLES, Tabs, tab_class
+from engine.errors import InputError
+from engine.files.disk import read_bytes
+from engine.files.documents import FORMAT_PREFIX, kind_of
+from engine.files.workspaces import SUFFIX, SavedWorkspace
+
+
+def kind_of_any(path: Path) -> str:
+    """Either "workspace", the kind of one of our JSON files, or "text" for anything else."""
+    data = read_bytes(path)
+    if path.suffix.lower() == SUFFIX or data.startswith(b"PK\x03\x04"):
+        return "workspace"
+    if path.suffix.lower() == ".json" or f'"{FORMAT_PREFIX}'.encode() in data:
+        return kind_of(path)
+    return "text"
+
+
+def tab_for(kind: str, front: str) -> str:
+    """The tab in front if it takes this kind of file, or else the first that does."""
+    for title in (front, *TITLES):
+        if kind in tab_class(title).kinds:
+            return title
+    raise InputError(f"This Cascade Lab cannot open a {kind} file.")
+
+
+def restore(tabs: Tabs, saved: SavedWorkspace, name: str) -> None:
+    try:
+        if unknown := {saved.front, *saved.tabs} - TITLES.keys():
+            raise InputError(f"There is no tab called {unknown.pop()!r}.")
+        states = {title: saved.state(title, tab_class(title).state_type) for title in saved.tabs}
+        tabs.replace(states, saved.front)
+    except InputError as error:
+        raise InputError(f"{name} is not a valid workspace. {error}") from error
