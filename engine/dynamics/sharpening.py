@@ -13,18 +13,15 @@ from typing import cast
 import msgspec
 import numpy as np
 
-from engine.arrays import Floats, logistic
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.revision import Revision
 from engine.bptt.trained import TrainedNetwork
-from engine.dynamics.fitting import fit
-from engine.dynamics.ideal import entry_size, ideal_maps
+from engine.dynamics.design import Design
 from engine.dynamics.portrait import Portrait, portrait
 from engine.errors import InputError
 from engine.languages.counting import CountingTask
-from engine.scn.loss import margins
 from engine.scn.network import Network
-from engine.scn.running import passes, trace
+from engine.scn.running import passes
 
 # Where sharpening stops. Both were picked by looking at depth. At the first the trajectory is
 # still large enough to see; the second counts past 1,000 within a fiftieth of the state space.
@@ -53,7 +50,10 @@ def sharpen(trained: TrainedNetwork, rate: float | None = None) -> Iterator[Revi
 
     first = _rate(seen) if trained.origin.sharpened else float(np.clip(_rate(seen), 0.7, 0.85))
     last = rate or next((each for each in RATES if each > first + 1e-6), RATES[-1])
-    design, solution = _Design(seen), Curriculum.of(trained.task, strict=True).solution
+    design, solution = (
+        Design(seen, cast(CountingTask, trained.task)),
+        Curriculum.of(trained.task, strict=True).solution,
+    )
     result = None
     for stage, gap in enumerate(np.geomspace(1 - first, 1 - last, STAGES)):
         network = design.fitted(gap - 1)
@@ -101,84 +101,6 @@ def _objection(seen: Portrait) -> str | None:
 
 def _rate(seen: Portrait) -> float:
     return float(np.mean([1 / abs(link.down.rate) for link in seen.links]))
-
-
-class _Design:
-    """What is kept of a trained network, and the parameters that are fitted stage by stage.
-
-    These are the net inputs at the two units' fixed points, then the read-outs of all symbols but
-    the first. A read-out measures the state from where a count ends, in units of the margin, so
-    that each stage's fit is a good start for the next.
-    """
-
-    def __init__(self, seen: Portrait) -> None:
-        self._seen, self._task = seen, cast(CountingTask, seen.task)
-        self._units = _counting_units(seen)
-        middle = seen.links[0].down.fixed_point.point[self._units]
-        waiting = (
-            seen.network.state[self._units[0]],
-            seen.links[0].up.fixed_point.point[self._units[1]],
-        )
-        self._sides = np.where(waiting < middle, -1.0, 1.0)
-
-        symbols = len(self._task.alphabet)
-        centres = middle.clip(0.35, 0.65)
-        self._anchor = np.append(
-            np.log(centres / (1 - centres)), np.zeros((symbols - 1, symbols, 3))
-        )
-        self._stiffness = np.append(
-            [1.0, 1.0], np.tile([1e-2, 1e-2, 1e-6], (symbols - 1) * symbols)
-        )
-        self._parameters = self._anchor
-        counts = np.random.default_rng(0).permutation(self._task.max_n) + 1
-        self._tape = self._task.tape_of([1, *counts, *counts[::-1]])
-
-    def fitted(self, slope: float) -> Network:
-        symbols = len(self._task.alphabet)
-
-        def margins_of(candidates: Floats) -> Floats:
-            maps, readouts = self._layers(candidates, slope)
-            # The first string is there only to bring the state to where a string starts.
-            return margins(maps, readouts, np.full(2, 0.5), self._tape)[
-                :, (symbols - 1) * symbols :
-            ]
-
-        self._parameters = fit(margins_of, self._parameters, self._anchor, self._stiffness)
-        maps, readouts = self._layers(self._parameters[None], slope)
-        return self._network(maps[0], readouts[0])
-
-    def _layers(self, candidates: Floats, slope: float) -> tuple[Floats, Floats]:
-        symbols, size = len(self._task.alphabet), entry_size(slope, self._task.max_n)
-        centres = logistic(candidates[:, :2]).clip(0.3, 0.7)
-        readouts = np.zeros((len(candidates), symbols, symbols, 3))
-        readouts[:, 1:] = candidates[:, 2:].reshape(-1, symbols - 1, symbols, 3)
-        readouts[..., :2] /= size * (1 - abs(slope))
-        last_read = centres + slope * size * self._sides
-        readouts[..., 2] -= (readouts[..., :2] * last_read[:, None, None]).sum(axis=-1)
-        # Nobody can know when the first run will end, so it is simply expected to go on.
-        readouts[:, 0, :, 2] = [1, -1] + [-9] * (symbols - 2)
-        return ideal_maps(symbols, slope, centres, size * self._sides), readouts
-
-    def _network(self, maps: Floats, readouts: Floats) -> Network:
-        """The two units, set in a network of the trained size whose other units stand still."""
-        old, sources = self._seen.network, [*self._units, -1]
-        V, W = np.zeros_like(old.V), np.zeros_like(old.W)
-        resting = self._seen.visited.mean(axis=0).clip(0.01, 0.99)
-        V[:, -1, :-1] = np.log(resting / (1 - resting))[:, None]
-        V[np.array(self._units)[:, None], sources, :-1] = np.moveaxis(maps, 0, -1)
-        W[:, sources, :-1] = np.moveaxis(readouts, 0, -1)
-        network = replace(old, V=V, W=W)
-        return replace(network, state=trace(network, self._tape).after[-1])
-
-
-def _counting_units(seen: Portrait) -> list[int]:
-    """The two units most in line with the counters of the even links and of the odd links."""
-    shares = np.zeros((2, seen.network.units))
-    for place, link in enumerate(seen.links):
-        shares[place % 2] += np.abs(link.down.fixed_point.eigenvectors[link.down.rank])
-    pairs = shares[0][:, None] + shares[1]
-    np.fill_diagonal(pairs, -1)
-    return list(divmod(int(pairs.argmax()), len(pairs)))
 
 
 def _blend(old: Network, new: Network, share: float) -> Network:

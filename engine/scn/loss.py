@@ -20,6 +20,23 @@ def margins(
     return result
 
 
+def states(maps: Floats, state: Floats, tape: Tape) -> Floats:
+    """`[networks, steps, units]`: the state after every step, for a stack of maps."""
+    # They are the margins of outputs that copy the units, and that should always be on.
+    units, steps = len(state), tape.steps
+    copying = np.broadcast_to(np.eye(units, units + 1), maps.shape)
+    always = steps._replace(
+        scored=frozen(np.ones_like(steps.scored), bool),
+        targets=frozen(np.ones((len(steps.targets), units))),
+    )
+    return margins(maps, copying, state, Tape(always), True).reshape(len(maps), -1, units)
+
+
+def weights_of(layers: Floats) -> Floats:
+    """The V or W of an SCN that has these maps or read-outs, with nothing shared through θ."""
+    return np.moveaxis(np.concatenate([layers, np.zeros_like(layers[:1])]), 0, -1)
+
+
 def cross_entropy(margins: Floats) -> Floats:
     """The loss of each network, summed over its margins."""
     return np.logaddexp(0, -margins).sum(axis=-1)
