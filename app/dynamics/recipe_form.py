@@ -38,7 +38,8 @@ _RARE = {
     "optimiser": (
         "Optimiser",
         "Gradient descent and Adam follow the error back through time. Hill-climbing tries "
-        "random mutations on ever longer strings, and keeps those that help.",
+        "random mutations on ever longer strings, and keeps those that help. Each brings "
+        "its usual rate, momentum and number of strings.",
     ),
     "loss": ("Loss", "The measure of error that training reduces."),
     "momentum": ("Momentum", "How much of each update carries into the next; for Adam, β₁."),
@@ -71,6 +72,7 @@ _OPTIONS: dict[str, Any] = {
     "strict": {"the strict test": True, "the paper's test": False},
 }
 _GRADIENT_ONLY = ("momentum", "state_rate_scale", "unfolding", "unfold_steps")
+_GO_WITH_OPTIMISER = ("learning_rate", "momentum", "strings")
 _AVERAGED = -0.001  # Stands for a `state_rate_scale` of None.
 
 
@@ -89,7 +91,8 @@ class RecipeForm(Form):
             "A whole set of training settings. “reliable” nearly always learns; “paper” is Bodén "
             "and Wiles's, and seldom does. Choose one again to discard your edits.",
         )
-        self._presets.activated.connect(self._choose_preset)
+        self._presets.currentIndexChanged.connect(self._choose_preset)
+        self._presets.activated.connect(self._choose_preset)  # Choosing the same one again.
         self.fields: dict[str, Field] = {}
         self._add_fields(self, _COMMON)
         self.more = self.add_section("More settings", "The start, the optimiser and the budget.")
@@ -113,7 +116,8 @@ class RecipeForm(Form):
         for place, name in enumerate(PRESETS):
             edited = name == recipe.name and recipe != preset(name, self._task)
             self._presets.setItemText(place, f"{name}, edited" if edited else name)
-        self._presets.setCurrentIndex(self._presets.findData(recipe.name))
+        with QSignalBlocker(self._presets):
+            self._presets.setCurrentIndex(self._presets.findData(recipe.name))
 
     def set_task(self, task: Task) -> None:
         """Edits are kept, unless the new task has a version of the preset of its own."""
@@ -137,8 +141,12 @@ class RecipeForm(Form):
         # Only this setting is read back, since a field shows the others rounded.
         field = self.fields[setting]
         value = field.currentData() if isinstance(field, QComboBox) else field.value()
-        averaged = setting == "state_rate_scale" and value < 0
-        self._announce(replace(self._recipe, **{setting: None if averaged else value}))
+        changes = {setting: None if setting == "state_rate_scale" and value < 0 else value}
+        if setting == "optimiser":  # One optimiser's rate and budget mean nothing to another.
+            presets = (preset(name, self._task) for name in PRESETS)
+            usual = next((one for one in presets if one.optimiser == value), self._recipe)
+            changes |= {name: getattr(usual, name) for name in _GO_WITH_OPTIMISER}
+        self._announce(replace(self._recipe, **changes))
 
     def _announce(self, recipe: Recipe) -> None:
         if recipe != self._recipe:

@@ -1,0 +1,128 @@
+"""The user's work in the tab, as one immutable value: undo only has to keep the old one."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace as amend
+
+from app.dynamics.vitals import Vitals
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.presets import preset
+from engine.bptt.recipe import Recipe
+from engine.bptt.timeline import Checkpoint, Timeline
+from engine.bptt.trained import Origin, TrainedNetwork
+from engine.bptt.training import begin, resume
+from engine.languages.task import Task
+
+Ending = Literal["solved", "exhausted", "diverged"]
+Layer = Literal["V", "W"]
+Weight = tuple[Layer, int, int, int]  # The layer, then i, j and k.
+
+# These may change in mid-run. Any other setting makes a different run.
+LIVE_SETTINGS = ("learning_rate", "state_rate_scale", "momentum", "strings")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    timeline: Timeline[Vitals]
+    at: Checkpoint[Vitals]  # The moment that the user is looking at.
+    taken_from: Origin | None = None  # Of its first network, if the seed did not draw that.
+    ending: Ending | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    trained: TrainedNetwork  # What is on show.
+    recipe: Recipe  # For the training to come.
+    seed: int
+    index: int = 0
+    run: Run | None = None  # None for a network that came without its history.
+    finished: bool = False  # Whether Train starts afresh, rather than from what is on show.
+
+    @classmethod
+    def untrained(cls, task: Task, recipe: Recipe, seed: int, index: int = 0) -> "Bench":
+        state = begin(Curriculum.of(task, recipe.strict), recipe, seed, index)
+        timeline = Timeline.starting(state, recipe, Vitals.of(state.network, task))
+        bench = cls(TrainedNetwork(state.network, task, Origin()), recipe, seed, index)
+        return bench.showing(Run(timeline, timeline.head))
+
+    @classmethod
+    def opened(cls, trained: TrainedNetwork) -> "Bench":
+        origin, network = trained.origin, trained.network
+        recipe = origin.recipe or preset("reliable", trained.task)
+        recipe = amend(recipe, network=network.kind, units=network.units)
+        return cls(trained, recipe, origin.seed or 0, origin.index or 0, finished=True)
+
+    @property
+    def task(self) -> Task:
+        return self.trained.task
+
+    @property
+    def curriculum(self) -> Curriculum:
+        return Curriculum.of(self.task, self.recipe.strict)
+
+    @property
+    def strings(self) -> int:
+        return self.trained.origin.strings or 0
+
+    @property
+    def on_timeline(self) -> bool:
+        """False once the network has been edited, sharpened or fine-tuned."""
+        return self.run is not None and self.trained.network is self.run.at.state.network
+
+    @property
+    def at_head(self) -> bool:
+        return self.run is not None and self.on_timeline and self.run.at is self.run.timeline.head
+
+    @property
+    def ending(self) -> Ending | None:
+        """How training ended, if this is the network that it ended with."""
+        return self.run.ending if self.run and self.at_head else None
+
+    def last_string(self) -> list[int]:
+        """The symbols of the training string that was presented last."""
+        group = self.index // self.recipe.networks_per_order
+        chosen = self.curriculum.order(self.seed, group, self.strings - 1, 1)
+        return self.curriculum.training.take(chosen).steps.symbols.tolist()
+
+    def showing(self, run: Run) -> "Bench":
+        """With the network of `run.at`, and a true account of where that came from."""
+        state, changes = run.at.state, run.timeline.changes_before(run.at.strings)
+        rates = {amend(change.recipe, strings=1) for change in changes}
+        first = run.taken_from or Origin(recipe=changes[0].recipe)
+        origin = amend(
+            first,
+            seed=self.seed,
+            index=self.index,
+            strings=state.strings,
+            solved_after=first.solved_after or state.solved_after,
+            retuned=len(rates) > 1 or run.taken_from is not None,
+        )
+        trained = TrainedNetwork(state.network, self.task, origin)
+        finished = run.ending is not None and run.at is run.timeline.head
+        return replace(self, trained=trained, run=run, finished=finished)
+
+    def visiting(self, moment: Checkpoint[Vitals]) -> "Bench":
+        assert self.run
+        return self.showing(replace(self.run, at=moment))
+
+    def run_from_here(self) -> Run:
+        """The run that training would extend: cut at this moment, or begun at this network."""
+        if self.run and self.on_timeline:
+            return replace(self.run, timeline=self.run.timeline.until(self.run.at), ending=None)
+        state = resume(self.trained.network, self.seed, self.index, self.strings)
+        timeline = Timeline.starting(state, self.recipe, Vitals.of(state.network, self.task))
+        return Run(timeline, timeline.head, self.trained.origin)
+
+    def takes_live(self, recipe: Recipe) -> bool:
+        live = {setting: getattr(recipe, setting) for setting in LIVE_SETTINGS}
+        return amend(self.recipe, **live) == recipe
+
+    def edited(self, weight: Weight, value: float) -> "Bench":
+        layer, *place = weight
+        weights = np.array(getattr(self.trained.network, layer))
+        weights[tuple(place)] = value
+        network = replace(self.trained.network, **{layer: weights})  # type: ignore[arg-type]
+        trained = TrainedNetwork(network, self.task, amend(self.trained.origin, edited=True))
+        return replace(self, trained=trained, finished=False)

@@ -1,0 +1,149 @@
+"""The network as a diagram, with the weights and activations of the current step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from app.dynamics import words
+from app.dynamics.scene import Scene
+from app.dynamics.scene_plot import ScenePlot
+from app.dynamics.sketch import Sketch
+from app.dynamics.space_marks import output_ink
+from app.shell.key import KeyEntry
+from app.shell.theme import Ink, theme
+from engine.arrays import Floats
+from engine.dynamics.plane import unit_name
+
+_MOST_UNITS = 6  # Of each group; the heading says if there are more.
+
+
+class Unit(NamedTuple):
+    index: int
+    name: str
+    value: float
+    ink: Ink
+
+
+class Diagram(ScenePlot):
+    def __init__(self, scene: Scene) -> None:
+        tip = (
+            "The input symbol picks which weights are in force, and acts as their bias. A unit is "
+            "filled as far as it is active. Step through a string to see it work."
+        )
+        super().__init__("Network diagram", tip, "", "", scene)
+        self._step = 0
+        self.plot.hideAxis("left")
+        self.plot.hideAxis("bottom")
+        self.add_sheet(self._draw)
+        self.restyle()
+
+    def show_step(self, step: int, _position: float) -> None:
+        if step != self._step:
+            self._step = step
+            self.redraw()
+
+    def prepare(self) -> list[KeyEntry]:
+        self.plot.hideAxis("left")  # Styling an axis's label shows it again.
+        self.plot.hideAxis("bottom")
+        return [
+            KeyEntry("positive weight", "accent"),
+            KeyEntry("negative weight", "wrong", "dashed"),
+        ]
+
+    def _draw(self, sketch: Sketch) -> None:
+        scene, walk, network = self.shown, self.shown.walk, self.shown.network
+        if not len(walk):
+            sketch.labels.note("Type a string below.", centred=True)
+            return
+        step = min(max(self._step, 1), len(walk)) - 1
+        symbol = int(walk.symbols[step])
+        source = [Unit(-1, words.short(scene.task.alphabet[symbol], 8), 1.0, symbol)]
+        before, after = (_state_units(walk.states[step + later]) for later in (0, 1))
+        values = walk.trace.outputs[step]
+        outputs = [
+            Unit(
+                output,
+                words.short(scene.task.outputs[output], 8),
+                values[output],
+                output_ink(scene, output),
+            )
+            for output in sorted(np.argsort(-values)[:_MOST_UNITS].tolist())
+        ]
+        # An SCN's outputs stand beside the new state, since both are made from the old one.
+        late = network.reads_new_state
+        columns = (
+            [[before, source], [after], [outputs]] if late else [[before, source], [after, outputs]]
+        )
+        spots, size = _arrange(sketch, columns)
+        left = np.vstack(spots[:2])
+        _connect(sketch, network.maps[symbol], before + source, left, after, spots[2])
+        read, places = (after, spots[2]) if late else (before + source, left)
+        _connect(sketch, network.readouts[symbol], read, places, outputs, spots[3])
+        some = f" ({_MOST_UNITS} of {network.units})" * (network.units > _MOST_UNITS)
+        headings = (f"old state{some}", f"input, step {step + 1:,}", "new state", "outputs")
+        for group, (units, pixels) in enumerate(
+            zip((before, source, after, outputs), spots, strict=True)
+        ):
+            side = -1 if group < 2 else 1
+            for unit, pixel in zip(units, pixels, strict=True):
+                _draw_unit(sketch, unit, pixel, size, side)
+            top = pixels[0] - (0, size * theme.scale / 2)
+            sketch.labels.beside(
+                headings[group],
+                top,
+                "muted",
+                sides=[(0, -1)],
+                gaps=[1],
+                size=0.8,
+                name=headings[group],
+            )
+
+
+def _state_units(state: Floats) -> list[Unit]:
+    return [
+        Unit(i, unit_name(i), value, "muted")
+        for i, value in enumerate(state[:_MOST_UNITS].tolist())
+    ]
+
+
+def _arrange(sketch: Sketch, columns: list[list[list[Unit]]]) -> tuple[list[Floats], float]:
+    """The pixels of each group's units, and the size at which they all fit."""
+    lens, heading, spots, pitches = sketch.lens, 16 * theme.scale, [], []
+    for x, groups in zip(np.linspace(0.22, 0.8, len(columns)) * lens.width, columns, strict=True):
+        pitch, y = (lens.height - heading * len(groups)) / sum(map(len, groups)), 0.0
+        for units in groups:
+            ys = y + heading + pitch * (np.arange(len(units)) + 0.5)
+            spots.append(np.column_stack([np.full(len(units), x), ys]))
+            y += heading + pitch * len(units)
+        pitches.append(pitch)
+    return spots, float(np.clip(0.85 * min(pitches) / theme.scale, 5, 30))
+
+
+def _connect(
+    sketch: Sketch,
+    layer: Floats,
+    sources: list[Unit],
+    tails: Floats,
+    fed: list[Unit],
+    heads: Floats,
+) -> None:
+    weights = layer[np.ix_([unit.index for unit in fed], [unit.index for unit in sources])]
+    strengths = np.abs(weights) / (np.abs(weights) + 4)
+    for (head, tail), strength in np.ndenumerate(strengths):
+        negative, width = (
+            weights[head, tail] < 0,
+            round(1 + 2.5 * strength * (weights.size < 25), 1),
+        )
+        pen = theme.pen(
+            "wrong" if negative else "accent", width, round(0.1 + 0.7 * strength, 1), bool(negative)
+        )
+        sketch.lines([(*tails[tail], *heads[head])], pen)
+
+
+def _draw_unit(sketch: Sketch, unit: Unit, pixel: Floats, size: float, side: int) -> None:
+    sketch.mark("o", pixel, size, theme.brush("ground"), theme.pen(unit.ink, 1.5))
+    sketch.mark("o", pixel, size * min(max(unit.value, 0), 1) ** 0.5, theme.brush(unit.ink))
+    text = unit.name if unit.index < 0 else f"{unit.name} = {unit.value:.2f}"
+    sketch.labels.later(
+        text, pixel, "text", sides=[(side, 0)], gaps=[size / 2 + 2], size=0.9 if size > 14 else 0.7
+    )

@@ -1,0 +1,74 @@
+"""The run so far: its curves, the way back to any string of it, and which sizes are right."""
+
+from PySide6.QtCore import QSignalBlocker
+
+from app.dynamics.model import Model
+from app.dynamics.scene import Scene
+from app.dynamics.standing import Mark, example_text
+from app.dynamics.strip import Strip
+from app.dynamics.time_plots import ErrorPlot
+from app.shell.controls import describe, icon_button, label, relabel, whole_number
+from app.shell.layout import Card, row
+
+_MOST_STRINGS = 2**31 - 1  # What a spin box can hold.
+
+
+class HistoryCard(Card):
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.plot = ErrorPlot(model.stage.scene)
+        self.strip = Strip(model.stage.scene)
+        self.replay = icon_button("", "", self._toggle_replay, "play")
+        self.moment = describe(
+            whole_number(0, 0, 0),
+            "Moment",
+            "The number of strings that the network on show has been trained on. Any earlier "
+            "moment is rebuilt exactly.",
+        )
+        self.moment.setMinimumWidth(112)
+        self.button_place = row()  # For the Train button, while the settings are hidden.
+        heading = row(
+            label("Training", "heading"),
+            self.button_place,
+            None,
+            label("at string", "muted"),
+            self.moment,
+            self.replay,
+        )
+        super().__init__(heading, (self.plot, 1), self.strip)
+        self.plot.sought.connect(model.go_to)
+        self.moment.valueChanged.connect(model.go_to)
+        self.strip.picked.connect(self._step_through)
+        model.changed.connect(self._show_model)
+        self._show_model()
+
+    def show_scene(self, scene: Scene) -> None:
+        self.plot.show_scene(scene)
+        self.strip.show_scene(scene)
+
+    def _show_model(self) -> None:
+        model, run = self._model, self._model.bench.run
+        if model.activity == "replaying":
+            relabel(self.replay, "Pause replay", "Stop the replay at this moment.", "pause")
+        else:
+            relabel(self.replay, "Replay training", "Watch the recorded run again.", "replay")
+        travels = run is not None and len(run.timeline.checkpoints) > 1
+        self.replay.setEnabled(travels)
+        self.moment.setEnabled(travels)
+        moments = (run.timeline.first, run.at, run.timeline.head) if run else (model.bench,) * 3
+        first, now, last = (min(moment.strings, _MOST_STRINGS) for moment in moments)
+        if model.activity != "rewinding":
+            with QSignalBlocker(self.moment):
+                if (first, last) != (self.moment.minimum(), self.moment.maximum()):
+                    self.moment.setRange(first, last)
+                if now != self.moment.value():
+                    self.moment.setValue(now)
+
+    def _toggle_replay(self) -> None:
+        if self._model.activity == "replaying":
+            self._model.halt()
+        else:
+            self._model.play_history()
+
+    def _step_through(self, mark: Mark) -> None:
+        self._model.stage.look(text=example_text(self.strip.shown.task, mark))

@@ -1,0 +1,222 @@
+"""Drawing a network's own geometry: fixed points, eigenvectors, decisions and flow."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath, QPen
+
+from app.dynamics import words
+from app.dynamics.scene import Scene
+from app.dynamics.sketch import Sketch
+from app.shell.theme import Ink, theme
+from engine.arrays import Floats
+from engine.dynamics.criteria import Criterion
+from engine.dynamics.decisions import decision_lines, decision_regions
+from engine.dynamics.fixed_points import FixedPoint
+from engine.dynamics.flow import flow, map_graph
+from engine.dynamics.plane import Box
+
+MOST_SYMBOLS = 5  # With more, only the symbol being read gets its lines and labels.
+_MOST_POINTS = 150
+_FADED = 0.22
+
+# As in the textbooks: an attractor is filled, a repeller hollow, and a saddle half of each.
+HALF_DISC = QPainterPath()
+HALF_DISC.arcTo(QRectF(-0.5, -0.5, 1, 1), 90, 180)
+HALF_DISC.closeSubpath()
+
+
+def output_ink(scene: Scene, output: int) -> Ink:
+    """An output that predicts a symbol has that symbol's colour."""
+    return "right" if scene.task.question == "accept" else output
+
+
+def mapped_symbols(scene: Scene) -> list[int]:
+    """Those whose maps matter. An end symbol only asks for the verdict."""
+    return [key for key, name in enumerate(scene.task.alphabet) if name != scene.task.end]
+
+
+def landmarks(scene: Scene) -> list[FixedPoint]:
+    shown = set(mapped_symbols(scene))
+    points = [point for point in scene.portrait.fixed_points if point.symbol in shown]
+    return sorted(points, key=lambda point: not _governs(scene, point))[:_MOST_POINTS]
+
+
+def draw_regions(sketch: Sketch, scene: Scene, symbol: int) -> None:
+    alone, box = scene.task.question == "next", _visible_box(sketch, scene)
+    for region in decision_regions(scene.network, symbol, scene.plane, box, alone)[:8]:
+        if alone or region.output in scene.deciding.get(symbol, ()):
+            ink = output_ink(scene, region.output)
+            sketch.fill(sketch.lens.pixels(region.corners), theme.brush(ink, 0.08))
+
+
+def draw_decisions(sketch: Sketch, scene: Scene, focus: int | None) -> None:
+    """A dashed line in the colour of the symbol read, shaded on the side where its output is on."""
+    task, box, shared = scene.task, _visible_box(sketch, scene), scene.network.reads_new_state
+    deciding = scene.deciding
+    if shared:  # An SRN has one read-out for all symbols.
+        deciding = {focus or 0: sorted({one for each in deciding.values() for one in each})}
+    crowded = sum(map(len, deciding.values())) > 8
+    for symbol, outputs in deciding.items():
+        forward = focus in (None, symbol) or task.question == "accept"
+        if crowded and symbol != focus:
+            continue
+        for line in decision_lines(scene.network, symbol, scene.plane, box):
+            if line.output not in outputs[:8]:
+                continue
+            ends, ink = sketch.lens.pixels(line.ends), output_ink(scene, line.output)
+            own = ink if shared or task.question == "accept" else symbol
+            sketch.lines(ends, theme.pen(own, 1.5, 0.9 if forward else _FADED, dashed=True))
+            if forward:
+                inward = line.normal / sketch.lens.magnification
+                inward /= np.hypot(*inward)
+                band = np.vstack([ends, ends[::-1] + inward * 5 * theme.scale])
+                sketch.fill(band, theme.brush(ink, 0.16))
+                # Where the run goes on there is nothing to announce, unless it is being read.
+                if focus == symbol or line.output != symbol or task.question != "next" or shared:
+                    text = _decision(scene, None if shared else symbol, line.output)
+                    sketch.labels.along(text, ends, inward, ink, (symbol, line.output))
+
+
+def draw_eigenvectors(sketch: Sketch, scene: Scene, focus: int | None) -> None:
+    for fixed in landmarks(scene):
+        if scene.plane.is_cobweb or not _detailed(scene, fixed, focus):
+            continue
+        alpha = 1 if focus in (None, fixed.symbol) else _FADED
+        centre, arrows = scene.plane.project(fixed.point), theme.pen("text", 1.4, 0.8 * alpha)
+        for value, vector in zip(fixed.eigenvalues[:2], fixed.eigenvectors, strict=False):
+            if value.imag > 0:
+                _draw_turn(sketch, scene, fixed, vector, arrows)
+            elif not value.imag:
+                direction = scene.plane.direction(vector.real)
+                if (chord := sketch.lens.chord(centre, direction)) is not None:
+                    sketch.lines(chord, theme.pen("muted", 1, 0.35 * alpha))
+                    _draw_arrows(sketch, centre, direction, abs(value) > 1, arrows)
+
+
+def draw_fixed_points(sketch: Sketch, scene: Scene, focus: int | None) -> None:
+    for fixed in landmarks(scene):
+        pixel = sketch.lens.pixels(scene.plane.project(fixed.point))
+        if not sketch.lens.sees(pixel):
+            continue
+        forward = focus in (None, fixed.symbol)
+        size = (19 if focus == fixed.symbol else 15) if _governs(scene, fixed) else 10
+        alpha = 1 if forward else 0.4
+        sketch.mark("o", pixel, size + 5, theme.brush("ground"))
+        filling = {"attractor": "o", "saddle": HALF_DISC, "repeller": QPainterPath()}[fixed.kind]
+        sketch.mark(filling, pixel, size, theme.brush(fixed.symbol, alpha))  # type: ignore[arg-type]
+        sketch.mark("o", pixel, size, pen=theme.pen(fixed.symbol, 2, alpha))
+        sketch.labels.keep_off(pixel, size / 2)
+        if forward and _detailed(scene, fixed, focus):
+            name = words.short(scene.task.alphabet[fixed.symbol])
+            text = f"{name}: λ = {words.eigenvalues(fixed.eigenvalues[:2])}"
+            how = {"gaps": (12, 30, 52, 76), "bold": True, "name": fixed.symbol}
+            sketch.labels.later(text, pixel, fixed.symbol, **how)
+
+
+def draw_maps(sketch: Sketch, scene: Scene, focus: int | None) -> None:
+    """For one unit: the diagonal, and the graph of each symbol's map."""
+    box = _visible_box(sketch, scene)
+    sketch.curve(sketch.lens.pixels([(0, 0), (1, 1)]), theme.pen("muted", alpha=0.6))
+    for symbol in mapped_symbols(scene)[:16]:
+        graph = sketch.lens.pixels(map_graph(scene.network, symbol, box)[::3])
+        sketch.curve(graph, theme.pen(symbol, 2, 1 if focus in (None, symbol) else _FADED))
+
+
+def draw_flow(sketch: Sketch, scene: Scene, symbol: int) -> None:
+    """Arrows show the way that each state moves; longer ones move further."""
+    box, times, lens = _visible_box(sketch, scene), scene.outlook.flow_times, sketch.lens
+    tails, heads = map(lens.pixels, flow(scene.network, symbol, scene.plane, box, times))
+    lengths = np.hypot(*(heads - tails).T)[:, None] + 1e-9
+    arrows = (heads - tails) / np.sqrt(lengths * lengths.max()) * min(lens.width, lens.height) / 17
+    pen = theme.pen(symbol, 1, 0.55)
+    sketch.lines(np.hstack([tails - arrows / 2, tails + arrows / 2]), pen)
+    sketch.chevrons(tails + arrows / 2, arrows / 4, pen)
+    for cycle in scene.cycles[:12]:
+        pair = lens.pixels(scene.plane.project(cycle.points))
+        sketch.curve(pair, theme.pen(symbol, 1, dashed=True))
+        for pixel in pair[lens.sees(pair)]:
+            ink = symbol if cycle.kind == "attractor" else "ground"
+            sketch.mark("d", pixel, 15, theme.brush(ink), theme.pen(symbol, 1.5))
+            sketch.labels.later(f"period 2, {cycle.kind}", pixel, symbol, gaps=[8], size=0.8)
+
+
+def draw_criterion(sketch: Sketch, scene: Scene, criterion: Criterion) -> None:
+    """The two eigen-directions of a hand-over or, for a distance, the gap that it measures."""
+    lens, plane, link = sketch.lens, scene.plane, criterion.link
+    if criterion.is_distance:
+        point, foot = plane.project(link.gap)
+        down = link.down.fixed_point
+        centre = plane.project(down.point)
+        _draw_beam(sketch, centre, foot - centre, down.symbol)
+        gap = lens.pixels([point, foot])
+        sketch.curve(gap, theme.pen("text", 3))
+        sketch.mark("o", gap.mean(axis=0), 46, pen=theme.pen("text", 1.5))
+        text = f"{criterion.name} = {criterion.value:.2g}"
+        sketch.labels.beside(
+            text, gap.mean(axis=0), "text", gaps=[18], size=1, bold=True, name="gap"
+        )
+        return
+    for counter in (link.up, link.down):
+        if criterion.ideal or criterion.value == counter.rate:
+            fixed = counter.fixed_point
+            direction = plane.direction(fixed.eigenvectors[counter.rank].real)
+            _draw_beam(sketch, plane.project(fixed.point), direction, fixed.symbol)
+
+
+def describe_fixed_point(scene: Scene, fixed: FixedPoint) -> str:
+    place = ", ".join(f"{value:.6g}" for value in fixed.point[:4]) + ", …" * (len(fixed.point) > 4)
+    rates = words.eigenvalues(fixed.eigenvalues[:6]) + ", …" * (len(fixed.point) > 6)
+    name = scene.task.alphabet[fixed.symbol]
+    return f"Fixed point of {name}: {fixed.kind}, {fixed.motion}\nat ({place})\nλ = {rates}"
+
+
+def _governs(scene: Scene, fixed: FixedPoint) -> bool:
+    return fixed is scene.portrait.used[fixed.symbol]
+
+
+def _detailed(scene: Scene, fixed: FixedPoint, focus: int | None) -> bool:
+    few = len(scene.task.alphabet) <= MOST_SYMBOLS
+    return _governs(scene, fixed) and (few or focus == fixed.symbol)
+
+
+def _visible_box(sketch: Sketch, scene: Scene) -> Box:
+    """The view, less the margin in which there are no states."""
+    lens, whole = sketch.lens, scene.plane.box
+    xs = np.clip([lens.left, lens.right], whole.left, whole.right)
+    return Box(*xs, *np.clip([lens.bottom, lens.top], whole.bottom, whole.top))
+
+
+def _decision(scene: Scene, symbol: int | None, output: int) -> str:
+    task = scene.task
+    if task.question == "accept":
+        return "accept"
+    verb = "predict" if task.question == "next" else "allow"
+    reading = "" if symbol is None else f"reading {words.short(task.alphabet[symbol])}: "
+    return f"{reading}{verb} {words.short(task.outputs[output])}"
+
+
+def _draw_beam(sketch: Sketch, point: Floats, direction: Floats, symbol: int) -> None:
+    if (chord := sketch.lens.chord(point, direction)) is not None:
+        sketch.lines(chord, theme.pen(symbol, 4, 0.55))
+
+
+def _draw_arrows(
+    sketch: Sketch, point: Floats, direction: Floats, outward: bool, pen: QPen
+) -> None:
+    along, pixel = direction * sketch.lens.magnification, sketch.lens.pixels(point)
+    ways = np.outer((1, -1), along * theme.scale / np.hypot(*along))
+    if sketch.lens.sees(pixel):
+        sketch.lines(np.hstack([pixel + 12 * ways, pixel + 28 * ways]), pen)
+        sketch.chevrons(pixel + ways * (28 if outward else 13), ways * (6 if outward else -6), pen)
+
+
+def _draw_turn(sketch: Sketch, scene: Scene, fixed: FixedPoint, vector: Floats, pen: QPen) -> None:
+    """A complex pair has no line to draw, but an ellipse round which states turn."""
+    pixel = sketch.lens.pixels(scene.plane.project(fixed.point))
+    turned = (np.exp(1j * np.linspace(0, 5.4, 24))[:, None] * vector).real
+    arc = scene.plane.direction(turned) * sketch.lens.magnification
+    if sketch.lens.sees(pixel) and (radius := np.hypot(*arc.T).max()):
+        arc = pixel + arc * (24 * theme.scale / radius)
+        sketch.curve(arc, pen)
+        heading = arc[-1:] - arc[-2]
+        sketch.chevrons(arc[-1:], heading * 6 * theme.scale / (np.hypot(*heading[0]) + 1e-9), pen)

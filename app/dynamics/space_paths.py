@@ -1,0 +1,120 @@
+"""Drawing where states go: the typed string's trajectory, the gliding point, released states."""
+
+import math
+
+import numpy as np
+
+from app.dynamics import words
+from app.dynamics.scene import Scene
+from app.dynamics.sketch import Sketch
+from app.shell.palette import symbol_shape
+from app.shell.theme import theme
+from engine.arrays import Floats, Integers
+
+# What one frame can afford. Steps that coincide on screen are drawn once and count once.
+_MOST_LINES = 400
+_MOST_WIDE_LINES = 48
+_MOST_DOTS = 120
+_TRAIL = 5
+
+
+def draw_trajectory(sketch: Sketch, scene: Scene) -> None:
+    walk = scene.walk
+    _draw_path(sketch, scene, walk.drawn, np.asarray(walk.symbols, dtype=np.int64), 0.7)
+
+
+def keep_labels_off_trajectory(sketch: Sketch, scene: Scene) -> None:
+    states = scene.walk.drawn
+    sketch.labels.avoid(sketch.lens.pixels(scene.plane.path(states[: _MOST_WIDE_LINES + 1])))
+
+
+def draw_orbits(sketch: Sketch, scene: Scene) -> None:
+    for symbol, states in scene.orbits:
+        _draw_path(sketch, scene, states, np.full(len(states) - 1, symbol), 0.45, size=5)
+        start = sketch.lens.pixels(scene.plane.project(states[0]))
+        if sketch.lens.sees(start):
+            sketch.mark("x", start, 12, theme.brush(symbol))
+            name = words.short(scene.task.alphabet[symbol])
+            sketch.labels.later(f"released under {name}", start, symbol, size=0.8)
+
+
+def label_trajectory(sketch: Sketch, scene: Scene) -> None:
+    """Mark the start, and name the first and last state of each of the first few runs."""
+    walk, lens = scene.walk, sketch.lens
+    start = lens.pixels(scene.plane.project(walk.drawn[0]))
+    if lens.sees(start):
+        sketch.mark("o", start, 9, theme.brush("ground"), theme.pen("text", 1.5))
+        sketch.labels.later("start", start, "text", size=0.85)
+    if scene.task.question != "next" or not 0 < len(walk.run_starts) <= 8:
+        if len(walk):
+            sketch.labels.later("end", lens.pixels(scene.plane.project(walk.drawn[-1])), "text")
+        return
+    ends = np.append(walk.run_starts[1:], len(walk)) - 1
+    for step in np.union1d(walk.run_starts, ends).tolist():
+        symbol = int(walk.symbols[step])
+        pixel = lens.pixels(scene.plane.project(walk.drawn[step + 1]))
+        text = words.short(scene.task.alphabet[symbol]) + words.lowered(walk.place_in_run(step))
+        sketch.labels.later(text, pixel, symbol, gaps=(4, 16), size=1)
+
+
+def draw_departure(sketch: Sketch, scene: Scene) -> None:
+    if (step := scene.walk.reading.leaves_at) is not None:
+        pixel = sketch.lens.pixels(scene.plane.project(scene.walk.drawn[step + 1]))
+        if sketch.lens.sees(pixel):
+            sketch.mark("x", pixel, 15, theme.brush("wrong"))
+            sketch.labels.later("leaves the language", pixel, "wrong", gaps=[7], size=0.85)
+
+
+def draw_cursor(sketch: Sketch, scene: Scene, step: int, position: float) -> None:
+    """The point after `position` symbols, a fading trail, and the state that `step` read."""
+    walk, lens = scene.walk, sketch.lens
+    first = max(0, math.ceil(position) - _TRAIL)
+    corners = 2 if scene.plane.is_cobweb else 1
+    path = lens.pixels(scene.plane.path(walk.drawn[first : math.ceil(position) + 1]))
+    along = (position - first) * corners
+    path = path[: math.ceil(along) + 1]
+    if part := along % 1:
+        path[-1] = path[-2] + part * (path[-1] - path[-2])
+    for leg in range(len(path) - 1):
+        symbol, strength = int(walk.symbols[first + leg // corners]), (leg + 1) / (len(path) - 1)
+        sketch.curve(path[leg : leg + 2], theme.pen(symbol, 2.2, round(0.1 + 0.9 * strength**3, 2)))
+    symbol = int(walk.symbols[step])
+    read = lens.pixels(scene.plane.project(walk.drawn[walk.state_read(step)]))
+    if lens.sees(path[-1]):
+        sketch.mark("o", path[-1], 28, theme.brush(symbol, 0.25))
+        sketch.mark(
+            symbol_shape(symbol), path[-1], 14, theme.brush(symbol), theme.pen("ground", 1.5)
+        )
+        sketch.labels.keep_off(path[-1], 10)
+    if lens.sees(read) and (scene.task.question != "accept" or step == len(walk) - 1):
+        sketch.mark("o", read, 22, pen=theme.pen("text", 2))
+        sketch.labels.keep_off(read, 11)
+        said = words.short(" ".join(walk.predicted(step)) or "nothing", 24)
+        sketch.labels.beside(f"output read here: {said}", read, "text", gaps=(11, 30), name="read")
+
+
+def _draw_path(
+    sketch: Sketch, scene: Scene, states: Floats, symbols: Integers, alpha: float, size: float = 7.5
+) -> None:
+    lens, corners = sketch.lens, 2 if scene.plane.is_cobweb else 1
+    path = lens.pixels(scene.plane.path(states))
+    segments, seen = lens.clip(path[:-1], path[1:])
+    owners = symbols.repeat(corners)[seen]
+    kept = _distinct(segments.reshape(-1, 4), 2, _MOST_LINES)
+    width = 1.4 if len(kept) <= _MOST_WIDE_LINES else 1
+    for symbol in np.unique(owners[kept]).tolist():
+        sketch.lines(segments[kept[owners[kept] == symbol]], theme.pen(symbol, width, alpha))
+    dots = path[corners::corners]
+    if scene.task.end is not None and states is scene.walk.drawn:
+        dots = dots[:-1]
+    visible = np.flatnonzero(lens.sees(dots))
+    for step in visible[_distinct(dots[visible], 3, _MOST_DOTS)].tolist():
+        symbol = int(symbols[step])
+        sketch.mark(symbol_shape(symbol), dots[step], size, theme.brush(symbol))
+
+
+def _distinct(pixels: Floats, grain: int, most: int) -> Integers:
+    """One row of each group that would look alike, and an even choice if that is too many."""
+    cells = (pixels // grain).astype(np.int64) @ 4096 ** np.arange(pixels.shape[1])
+    rows = np.sort(np.unique(cells, return_index=True)[1])
+    return rows[:: 1 + (len(rows) - 1) // most] if len(rows) else rows

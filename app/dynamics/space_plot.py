@@ -1,0 +1,222 @@
+"""The state space. It needs only a scene, so it also serves outside the tab."""
+
+import math
+from functools import partial
+
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainterPath, QWheelEvent
+from PySide6.QtWidgets import QMenu
+
+from app.dynamics import space_marks as marks
+from app.dynamics import space_paths as paths
+from app.dynamics import words
+from app.dynamics.axes import mark_axis
+from app.dynamics.scene import Scene
+from app.dynamics.scene_plot import ScenePlot, lens_of
+from app.dynamics.sketch import Sketch
+from app.shell.controls import action
+from app.shell.key import KeyEntry
+from app.shell.theme import theme
+from engine.dynamics.fixed_points import FixedPoint
+from engine.dynamics.plane import Box
+
+LAYERS = {
+    "Trajectory": "The states that the typed string passes through, in the colour of each symbol.",
+    "Fixed points": "The states that a symbol leaves unchanged, with their eigenvalues λ.",
+    "Eigenvectors": "The directions along which a fixed point attracts or repels.",
+    "Decisions": "The lines at which an output crosses 0.5. It is on at the shaded side.",
+}
+NARROWEST = 1e-13  # A few hundred float64 values across.
+_MARGIN = 0.03
+_SNAP_PIXELS = 24
+
+_SADDLE = QPainterPath(marks.HALF_DISC)
+_SADDLE.addEllipse(QPointF(), 0.62, 0.62)
+_SADDLE.addEllipse(QPointF(), 0.46, 0.46)
+
+
+class SpacePlot(ScenePlot):
+    clicked = Signal(object)  # With the state under the pointer.
+
+    def __init__(self, scene: Scene) -> None:
+        tip = (
+            "Each point is a state of the network. Scroll to zoom, which locks onto a fixed point "
+            "under the pointer; drag to pan; click to release a state."
+        )
+        super().__init__("State space", tip, *scene.plane.labels, scene)
+        self.layers = set(LAYERS)
+        self.step = 0  # How many symbols have been read; 0 shows the whole string at once.
+        self.position = 0.0  # Where the point is on its way there.
+        self.criterion: int | None = None
+        self._subject: object = None  # What the view was last fitted to.
+        self.add_sheet(self._draw_ground)
+        self._flow_sheet = self.add_sheet(self._draw_flow, kept=True)
+        self._path_sheet = self.add_sheet(self._draw_paths, kept=True)
+        self._top_sheet = self.add_sheet(self._draw_marks)
+        self.view.setMouseEnabled(True, True)
+        self.view.setLimits(minXRange=NARROWEST, minYRange=NARROWEST, maxXRange=40, maxYRange=40)
+        self.view.sigRangeChanged.connect(self._label_axes)
+        self.scene().sigMouseClicked.connect(self._click)
+        self.restyle()
+
+    @property
+    def focus(self) -> int | None:
+        """The symbol whose map comes forward."""
+        walk = self.shown.walk
+        if 0 < self.step <= len(walk):
+            return int(walk.symbols[self.step - 1])
+        return self.shown.outlook.flow_symbol
+
+    def show_layer(self, layer: str, shown: bool) -> None:
+        (self.layers.add if shown else self.layers.discard)(layer)
+        self.restyle()
+
+    def show_step(self, step: int, position: float) -> None:
+        self.step, self.position = step, position
+        self._path_sheet.setOpacity(0.3 if step else 1)
+        self._top_sheet.update()
+
+    def show_criterion(self, criterion: int | None) -> None:
+        self.criterion = criterion
+        self._top_sheet.update()
+
+    def show_whole_space(self) -> None:
+        self._show_box(self.shown.plane.box)
+
+    def show_visited(self) -> None:
+        """Close in on the states that training strings visit."""
+        points = self.shown.plane.project(self.shown.portrait.visited)
+        low, high = points.min(axis=0), points.max(axis=0)
+        (x, y), reach = (low + high) / 2, max(0.7 * (high - low).max(), NARROWEST)
+        whole = self.shown.plane.box
+        wide = 2 * reach >= whole.right - whole.left
+        self._show_box(whole if wide else Box(x - reach, x + reach, y - reach, y + reach))
+
+    def zoom_to(self, fixed: FixedPoint, span: float) -> None:
+        x, y = self.shown.plane.project(fixed.point)
+        self.frame((x - span / 2, x + span / 2), (y - span / 2, y + span / 2))
+
+    def captioned(self) -> bool:
+        return True
+
+    def prepare(self) -> list[KeyEntry]:
+        scene = self.shown
+        self._follow(scene)
+        self._flow_sheet.setVisible(scene.outlook.flow_symbol is not None)
+        self._label_axes()
+        symbols, names = marks.mapped_symbols(scene)[:8], scene.task.alphabet
+        entries = [KeyEntry.of_symbol(words.short(names[key]), key) for key in symbols]
+        if "Fixed points" in self.layers:
+            entries += [KeyEntry("attractor", "muted", "o"), KeyEntry("saddle", "muted", _SADDLE)]
+            entries.append(KeyEntry("repeller", "muted", "o", hollow=True))
+        if "Eigenvectors" in self.layers and not scene.plane.is_cobweb:
+            entries.append(KeyEntry("eigenvector", "muted"))
+        if "Decisions" in self.layers:
+            entries.append(KeyEntry("decision line", "muted", "dashed"))
+        return entries
+
+    def explain(self, pixel: QPointF) -> str:
+        fixed = self._fixed_point_near(pixel)
+        return marks.describe_fixed_point(self.shown, fixed) if fixed else ""
+
+    def extend_menu(self, menu: QMenu) -> None:
+        menu.addAction(action(menu, "Show the whole space", self.show_whole_space))
+        menu.addAction(action(menu, "Zoom to the visited states", self.show_visited))
+        for fixed in filter(None, self.shown.portrait.used[: marks.MOST_SYMBOLS]):
+            name = words.short(self.shown.task.alphabet[fixed.symbol]).replace("&", "&&")
+            spans = menu.addMenu(f"Zoom to the fixed point of {name}")
+            for exponent in (-1, -3, -6, -9):
+                zoom = partial(self.zoom_to, fixed, 10.0**exponent)
+                spans.addAction(action(spans, f"{words.power_of_ten(exponent)} across", zoom))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        lens, pixel = lens_of(self.view), self.pixel_of(event)
+        # Nobody can hold a pointer within 1e-9 of a point, so a near miss counts as a hit.
+        fixed = self._fixed_point_near(pixel)
+        x, y = self.shown.plane.project(fixed.point) if fixed else lens.points(pixel.toTuple())
+        span = min(lens.right - lens.left, lens.top - lens.bottom)
+        factor = (0.75 if span > 0.05 else 0.45) ** (event.angleDelta().y() / 120)
+        if span * factor > self.shown.plane.box.right - self.shown.plane.box.left:
+            self.show_whole_space()
+        elif span * factor > NARROWEST:
+            xs = x + (lens.left - x) * factor, x + (lens.right - x) * factor
+            self.frame(xs, (y + (lens.bottom - y) * factor, y + (lens.top - y) * factor))
+
+    def _follow(self, scene: Scene) -> None:
+        """The user's zoom stays, unless the space is another or sharpening has shrunk the orbit."""
+        origin = scene.trained.origin
+        sharpened = origin.sharpened and not scene.bench.on_timeline
+        if sharpened and origin.edited and self._subject:
+            return
+        subject = scene.task, scene.plane.box, scene.plane.labels, sharpened and scene.network
+        if subject != self._subject:
+            self._subject = subject
+            (self.show_visited if sharpened else self.show_whole_space)()
+
+    def _show_box(self, box: Box) -> None:
+        margin = _MARGIN * (box.right - box.left)
+        self.frame((box.left - margin, box.right + margin), (box.bottom - margin, box.top + margin))
+
+    def _click(self, event: MouseClickEvent) -> None:
+        pixel, plane = event.scenePos() - self.view.scenePos(), self.shown.plane
+        if event.button() == Qt.MouseButton.LeftButton and self.view.rect().contains(pixel):
+            state = plane.lift(lens_of(self.view).points(pixel.toTuple()))
+            self.clicked.emit(state.clip(0, 1))
+
+    def _fixed_point_near(self, pixel: QPointF) -> FixedPoint | None:
+        lens, plane = lens_of(self.view), self.shown.plane
+
+        def distance(fixed: FixedPoint) -> float:
+            return math.dist(lens.pixels(plane.project(fixed.point)), (pixel.x(), pixel.y()))
+
+        nearest = min(marks.landmarks(self.shown), key=distance, default=None)
+        return nearest if nearest and distance(nearest) < _SNAP_PIXELS else None
+
+    def _label_axes(self) -> None:
+        lens, plane = lens_of(self.view), self.shown.plane
+        points = (plane.project(fixed.point) for fixed in marks.landmarks(self.shown))
+        anchor = next((point for point in points if lens.sees(lens.pixels(point))), (None, None))
+        axes = map(self.plot.getAxis, ("bottom", "left"))
+        self.set_axis_labels(*map(mark_axis, axes, plane.labels, self.view.viewRange(), anchor))
+
+    def _draw_ground(self, sketch: Sketch) -> None:
+        scene, focus = self.shown, self.focus
+        corners = sketch.lens.pixels(scene.plane.box.corners[[0, 1, 2, 3, 0]])
+        sketch.curve(corners, theme.pen("border"))
+        if scene.task.question == "accept":
+            focus = len(scene.task.alphabet) - 1  # The accepting region, whatever is being read.
+        if "Decisions" in self.layers and focus is not None:
+            marks.draw_regions(sketch, scene, focus)
+
+    def _draw_flow(self, sketch: Sketch) -> None:
+        marks.draw_flow(sketch, self.shown, self.shown.outlook.flow_symbol or 0)
+
+    def _draw_paths(self, sketch: Sketch) -> None:
+        if "Trajectory" in self.layers:
+            paths.draw_trajectory(sketch, self.shown)
+
+    def _draw_marks(self, sketch: Sketch) -> None:
+        scene, focus, criteria = self.shown, self.focus, self.shown.portrait.criteria
+        unsure = "" if scene.portrait.complete else " There may be more fixed points."
+        if note := (scene.plane.note + unsure).strip():
+            sketch.labels.note(note)
+        if "Trajectory" in self.layers:
+            paths.keep_labels_off_trajectory(sketch, scene)
+        if scene.plane.is_cobweb:
+            marks.draw_maps(sketch, scene, focus)
+        if "Decisions" in self.layers:
+            marks.draw_decisions(sketch, scene, focus)
+        if "Eigenvectors" in self.layers:
+            marks.draw_eigenvectors(sketch, scene, focus)
+        paths.draw_orbits(sketch, scene)
+        if self.criterion is not None and self.criterion < len(criteria):
+            marks.draw_criterion(sketch, scene, criteria[self.criterion])
+        if "Fixed points" in self.layers:
+            marks.draw_fixed_points(sketch, scene, focus)
+        if "Trajectory" in self.layers:
+            paths.draw_departure(sketch, scene)
+        if 0 < self.step <= len(scene.walk):
+            paths.draw_cursor(sketch, scene, self.step - 1, min(self.position, len(scene.walk)))
+        elif "Trajectory" in self.layers:
+            paths.label_trajectory(sketch, scene)

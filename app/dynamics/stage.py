@@ -1,0 +1,92 @@
+"""Keeps a scene up with the bench and the outlook, without ever holding the window."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from app.dynamics.bench import Bench
+from app.dynamics.scene import Outlook, Scene, compose
+from app.shell.runner import Runner
+from engine.compiling import machine_code_ready
+
+
+class Stage(QObject):
+    """Composes one scene at a time, always of the newest bench, so a slow one only skips frames."""
+
+    scene_changed = Signal(object)
+    outlook_changed = Signal()
+
+    def __init__(self, parent: QObject, bench: Bench, outlook: Outlook) -> None:
+        super().__init__(parent)
+        self.outlook = outlook
+        self._bench = bench
+        self._composing = False
+        self._runner = Runner(self)
+        self._runner.done.connect(self._present)
+        self._runner.failed.connect(self._give_up)
+        # Cheap enough for plain Python, so the window opens with a picture.
+        self._present(compose(bench, outlook, judge=False))
+
+    @property
+    def up_to_date(self) -> bool:
+        return self.scene.bench is self._bench and self.scene.outlook is self.outlook
+
+    def set_bench(self, bench: Bench, anew: bool = False) -> None:
+        """With `anew`, a scene of the previous bench is no longer worth waiting for."""
+        old, self._bench = self._bench, bench
+        self._composing &= not anew
+        fitted = _fitted(self.outlook, old, bench)
+        if fitted != self.outlook:
+            self.set_outlook(fitted)
+        else:
+            self._compose()
+
+    def set_outlook(self, outlook: Outlook) -> None:
+        self.outlook = outlook
+        self.outlook_changed.emit()
+        self._compose()
+
+    def look(self, **changes: Any) -> None:
+        """A choice made on a scene that is out of date may not suit the new one, and is dropped."""
+        outlook = replace(self.outlook, **changes)
+        if outlook != self.outlook and outlook.suits(self._bench.trained.network):
+            self.set_outlook(outlook)
+
+    def pose(self, bench: Bench) -> None:
+        """Show another bench at once, for a recording. `set_bench` brings the real one back."""
+        self._runner.cancel()
+        self._composing = False
+        self.scene = compose(bench, self.outlook, self.scene.plane, machine_code_ready.is_set())
+        self.scene_changed.emit(self.scene)
+
+    def _compose(self) -> None:
+        if not self._composing:
+            self._composing = True
+            self._runner.call(self._job(machine_code_ready.is_set()), needs_machine_code=False)
+
+    def _job(self, judge: bool) -> partial[Scene]:
+        return partial(compose, self._bench, self.outlook, self.scene.plane, judge)
+
+    def _present(self, scene: Scene) -> None:
+        self.scene, self._composing = scene, False
+        self.scene_changed.emit(scene)
+        if not self.up_to_date:
+            self._compose()
+        elif scene.standing is None:
+            self._runner.call(self._job(judge=True))  # It waits, and gives way to any change.
+
+    def _give_up(self) -> None:
+        self._composing = False
+
+
+def _fitted(outlook: Outlook, old: Bench, new: Bench) -> Outlook:
+    """The outlook without whatever made sense only for the old task or number of units."""
+    if new.trained.network.units != old.trained.network.units:
+        outlook = replace(outlook, units=None, releases=())
+    if new.task.alphabet != old.task.alphabet:
+        return replace(outlook, text=new.task.example, flow_symbol=None, releases=())
+    if new.task is not old.task and outlook.text == old.task.example:
+        return replace(outlook, text=new.task.example)
+    return outlook

@@ -1,0 +1,172 @@
+"""The Dynamics tab: its parts, laid out and wired to the model."""
+
+from pathlib import Path
+from typing import Any, cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget, QWidget
+
+from app.dynamics.adviser import Adviser
+from app.dynamics.controls import Controls
+from app.dynamics.counting_plot import CountingPlot
+from app.dynamics.criteria_panel import CriteriaPanel
+from app.dynamics.diagram import Diagram
+from app.dynamics.exports import Exports
+from app.dynamics.history_card import HistoryCard
+from app.dynamics.model import Model
+from app.dynamics.narration import status
+from app.dynamics.noise_panel import NoisePanel
+from app.dynamics.saved import SavedRun, SavedTab
+from app.dynamics.scene import Scene
+from app.dynamics.space_card import SpaceCard
+from app.dynamics.step_bar import StepBar
+from app.dynamics.time_plots import EigenvaluePlot
+from app.dynamics.weights_panel import WeightsPanel
+from app.shell.controls import action, describe, tooltip
+from app.shell.layout import COLUMN_WIDTH, Card, stack
+from app.shell.tab import Tab
+from engine.bptt.recipe import Recipe
+from engine.files.examples import opening_network
+from engine.files.networks import NetworkDocument, open_network
+from engine.languages.task import Task
+
+_UNDO_LIMIT = 50  # Each entry may keep a whole timeline alive.
+_PANELS = {
+    "Eigenvalues": "The eigenvalues over training, with the bifurcations.",
+    "Criteria": "How nearly this network meets the paper's criteria for counting.",
+    "Counting": "The distance to the fixed point at each step of the string.",
+    "Diagram": "The units and weights at the current step.",
+    "Weights": "Every weight, to read or to change.",
+    "Noise": "How much noise the count can stand.",
+}
+
+
+class DynamicsTab(Tab):
+    title = "Dynamics"
+    kinds = ("network", "text")
+    state_type = SavedTab
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = model = Model(self, opening_network())
+        scene = model.stage.scene
+        self.controls = self.settings.add(Controls(model))
+        self.adviser = Adviser(model)
+        self.space = SpaceCard(model.stage)
+        self.history = HistoryCard(model)
+        self.eigenvalues = EigenvaluePlot(scene)
+        self.criteria = CriteriaPanel(scene)
+        self.counting = CountingPlot(scene)
+        self.diagram = Diagram(scene)
+        self.weights = WeightsPanel(scene)
+        self.noise = NoisePanel(model.stage)
+        self.panels = QTabWidget()
+        self.steps = StepBar(model.stage)
+        self._pictures = QWidget()
+        self._lay_out()
+        self._connect()
+        self.exports = Exports(self, model, self._pictures, self.steps)
+        self.undo_stack.setUndoLimit(_UNDO_LIMIT)
+        self.set_status(status(scene))
+
+    def replay(self, task: Task, recipe: Recipe, seed: int, index: int) -> None:
+        """Train member `index` of a population again before the user's eyes."""
+        self.model.replay(task, recipe, seed, index)
+
+    def open_file(self, path: Path, kind: str) -> None:
+        if kind == "network":
+            self.model.open(open_network(path))
+        else:
+            self.controls.tasks.open_file(path)
+
+    def save_state(self) -> SavedTab:
+        bench, switches = self.model.settled, self.space.switches
+        return SavedTab(
+            network=NetworkDocument.of_trained(bench.trained),
+            recipe=bench.recipe,
+            seed=bench.seed,
+            index=bench.index,
+            finished=bench.finished,
+            run=SavedRun.of(bench.run, bench.on_timeline) if bench.run else None,
+            outlook=self.model.stage.outlook,
+            own_tasks=cast(Any, self.controls.tasks.own_tasks()),
+            pace=self.controls.pace.value(),
+            stop_when_solved=self.model.stop_when_solved,
+            hidden_layers=tuple(layer for layer in switches if not switches[layer].isChecked()),
+            panel=self.panels.currentIndex(),
+            step=self.steps.step,
+        )
+
+    def restore_state(self, state: SavedTab) -> None:
+        bench = state.bench()
+        for task in (*state.own_tasks, bench.task):
+            self.controls.tasks.set_task(task)
+        self.model.restore(bench)
+        self.model.stage.set_outlook(state.outlook)
+        self.controls.pace.setValue(state.pace)
+        self.controls.stop.setChecked(state.stop_when_solved)
+        for layer, switch in self.space.switches.items():
+            switch.setChecked(layer not in state.hidden_layers)
+        self.panels.setCurrentIndex(state.panel)
+        self.steps.resume_at(state.step)
+
+    def set_presenting(self, presenting: bool) -> None:
+        super().set_presenting(presenting)
+        self.adviser.setVisible(not presenting)
+        place = self.history.button_place if presenting else self.controls.button_place
+        place.addWidget(self.controls.buttons)
+
+    @property
+    def _panels(self) -> tuple[Any, ...]:
+        return (
+            self.eigenvalues,
+            self.criteria,
+            self.counting,
+            self.diagram,
+            self.weights,
+            self.noise,
+        )
+
+    def _lay_out(self) -> None:
+        describe(self.panels.tabBar(), "Panels", "Other views of the same network.")
+        for panel, (name, tip) in zip(self._panels, _PANELS.items(), strict=True):
+            self.panels.setTabToolTip(self.panels.addTab(panel, name), tooltip(tip))
+        side = _split(Qt.Orientation.Vertical, (self.history, 48), (Card(self.panels), 52))
+        top = _split(Qt.Orientation.Horizontal, (self.space, 53), (side, 47))
+        self._pictures.setLayout(stack((top, 1), self.steps))
+        self.body.addWidget(self._pictures)
+        # The advice stays in sight, however far the settings are scrolled.
+        self.adviser.setFixedWidth(COLUMN_WIDTH)
+        layout = cast(QBoxLayout, self.layout())
+        layout.removeWidget(self.column)
+        layout.insertLayout(0, stack((self.column, 1), self.adviser))
+
+    def _connect(self) -> None:
+        model = self.model
+        model.stage.scene_changed.connect(self._show_scene)
+        model.worked.connect(self.work_changed)
+        model.refused.connect(self.complain)
+        model.undoable.connect(lambda name, swap: self.record_change(name, swap, swap))
+        for view in (self.space.plot, self.counting, self.diagram):
+            self.steps.moved.connect(view.show_step)
+        self.counting.sought.connect(self.steps.go_to)
+        self.eigenvalues.sought.connect(model.go_to)
+        self.criteria.hovered.connect(self.space.plot.show_criterion)
+        self.weights.edited.connect(model.edit)
+        self.weights.weights.refused.connect(self.complain)
+        for area in (self.steps, self.space.plot, self.counting, self.diagram):
+            self.steps.transport.take_keys(area)
+        self.addAction(action(self, "Train or pause", self.controls.buttons.toggle, "Ctrl+T"))
+
+    def _show_scene(self, scene: Scene) -> None:
+        for view in (self.controls, self.space, self.history, *self._panels):
+            view.show_scene(scene)
+        self.set_status(status(scene))
+
+
+def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction, childrenCollapsible=False)
+    for part, _ in parts:
+        splitter.addWidget(part)
+    splitter.setSizes([100 * share for _, share in parts])
+    return splitter

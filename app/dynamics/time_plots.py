@@ -1,0 +1,193 @@
+"""The run over time: its error, and its eigenvalues. Drag in either to go back to any moment."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from app.dynamics import words
+from app.dynamics.scene import Scene
+from app.dynamics.scene_plot import ScenePlot, lens_of
+from app.dynamics.sketch import Sketch
+from app.dynamics.space_marks import MOST_SYMBOLS, mapped_symbols
+from app.dynamics.vitals import History, probe_of
+from app.shell.key import KeyEntry
+from app.shell.theme import theme
+from engine.arrays import Floats
+
+_NEAR_PIXELS = 5
+_BIFURCATION_SHAPES = {"flip": "d", "fold": "s", "Neimark–Sacker": "o"}
+
+
+class TimePlot(ScenePlot):
+    sought = Signal(int)  # With a number of strings.
+
+    def __init__(self, name: str, tip: str, y_label: str, scene: Scene) -> None:
+        tip += " Drag to go back to any moment."
+        super().__init__(name, tip, "strings presented", y_label, scene)
+        self.plot.getAxis("bottom").tickStrings = lambda values, *_: [f"{v:,.0f}" for v in values]
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+        self.add_sheet(self._draw)
+        self.restyle()
+
+    def draw(self, sketch: Sketch, history: History) -> None:
+        raise NotImplementedError
+
+    def frame_time(self, ys: tuple[float, float]) -> None:
+        """The axis grows in jumps, so that it is seldom drawn again."""
+        history = self.shown.history
+        first, last = history.strings[[0, -1]].tolist() if history else (0, 0)
+        length = max(last - first, 100)
+        power = 10 ** math.floor(math.log10(length))
+        span = next(size * power for size in (1, 1.5, 2, 3, 5, 7.5, 10) if size * power >= length)
+        self.frame((first - 0.01 * span, first + 1.03 * span), ys)
+
+    def over_time(self, sketch: Sketch, history: History, values: Floats) -> Floats:
+        return sketch.lens.pixels(np.column_stack([history.strings, values]))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (history := self.shown.history) and event.buttons() & Qt.MouseButton.LeftButton:
+            lens, x = lens_of(self.view), self.pixel_of(event).x()
+            near = [turn.strings for turn in history.turns if abs(lens.x(turn.strings) - x) < 3]
+            moments = np.array(near) if near else history.strings
+            self.sought.emit(int(moments[np.abs(moments - lens.points((x, 0))[0]).argmin()]))
+
+    def _draw(self, sketch: Sketch) -> None:
+        scene = self.shown
+        if not (scene.history and scene.bench.run):
+            waiting = scene.standing is None
+            came = "This network came without its history. Press Train to watch one being made."
+            sketch.labels.note(
+                "Getting ready to show its training…" if waiting else came, centred=True
+            )
+            return
+        self.draw(sketch, scene.history)
+        now = scene.bench.run.at.strings
+        if now < scene.history.strings[-1]:
+            future = sketch.area.adjusted(sketch.lens.x(now), 0, 0, 0)
+            sketch.painter.fillRect(future, theme.brush("ground", 0.6))
+        sketch.upright(now, theme.pen("accent", 1.5))
+        sketch.mark("t", (sketch.lens.x(now), 4), 11, theme.brush("accent"))
+
+
+class ErrorPlot(TimePlot):
+    def __init__(self, scene: Scene) -> None:
+        tip = "The mean squared error of a step, and the size up to which every string is right."
+        self._largest = 0, 0.0
+        super().__init__("Error over training", tip, "error", scene)
+        self.plot.showAxis("right")
+        self.plot.layout.setContentsMargins(0, 6, 0, 2)
+
+    def prepare(self) -> list[KeyEntry]:
+        history, probe = self.shown.history, probe_of(self.shown.task)
+        highest = np.fmax.reduce(history.errors, initial=0.1) if history else 1
+        top = 1.12 * next((top for top in (0.25, 0.5, 1, 2, 4) if top >= highest), highest)
+        self.frame_time((0, top))
+        largest, axis = max(1, int(probe.sizes.max())), self.plot.getAxis("right")
+        if (largest, top) != self._largest:
+            self._largest = largest, top
+            ticks = {0, int(probe.sizes[probe.seen].max()), largest}
+            axis.setTicks([[(size / largest * top / 1.12, str(size)) for size in ticks], []])
+        entries = [KeyEntry("error"), KeyEntry(f"longest {probe.size_name} right", "right", "area")]
+        entries += [KeyEntry("found", "right", "t1"), KeyEntry("lost", "wrong", "t")]
+        retuned = history is not None and bool(history.retunings)
+        return entries + [KeyEntry("retuned", "warning", "dashed")] * retuned
+
+    def restyle(self) -> None:
+        axis = self.plot.getAxis("right")
+        if axis.textPen() != theme.pen("right") or axis.style["tickFont"] != theme.font(0.85):
+            axis.setPen(theme.pen("border"))
+            axis.setTextPen(theme.pen("right"))
+            axis.setStyle(tickFont=theme.font(0.85), tickLength=4)
+        super().restyle()
+
+    def draw(self, sketch: Sketch, history: History) -> None:
+        lens = sketch.lens
+        largest, top = self._largest
+        steps = self.over_time(sketch, history, history.reaches / largest * top / 1.12)
+        changes = np.flatnonzero(np.diff(history.reaches, prepend=-1))
+        edges = np.append(steps[changes, 0], steps[-1, 0]).tolist()
+        for left, right, y in zip(edges, edges[1:], steps[changes, 1].tolist(), strict=False):
+            sketch.block(round(left), y, round(right), lens.height, theme.brush("right", 0.2))
+        for strings in history.retunings:
+            sketch.upright(strings, theme.pen("warning", dashed=True))
+        sketch.curve(self.over_time(sketch, history, history.errors), theme.pen("text", 1.5))
+        for strings, solved in history.turns:
+            shape, ink = ("t1", theme.brush("right")) if solved else ("t", theme.brush("wrong"))
+            sketch.mark(shape, (lens.x(strings), lens.height - (6 if solved else 16)), 10, ink)
+
+    def explain(self, pixel: QPointF) -> str:
+        lens, history = lens_of(self.view), self.shown.history
+        return "\n".join(
+            f"The solution is {'found' if solved else 'lost'} after {strings:,} strings."
+            for strings, solved in (history.turns if history else ())
+            if abs(lens.x(strings) - pixel.x()) < _NEAR_PIXELS
+        )
+
+
+class EigenvaluePlot(TimePlot):
+    def __init__(self, scene: Scene) -> None:
+        tip = (
+            "The two largest eigenvalues of the fixed point that each symbol uses. Within ±1 it "
+            "attracts; below 0 it oscillates. A complex pair is drawn at its size."
+        )
+        super().__init__("Eigenvalues over training", tip, "eigenvalue λ", scene)
+
+    def prepare(self) -> list[KeyEntry]:
+        scene, rates = self.shown, np.zeros(1)
+        if scene.history:
+            rates = scene.history.rates[:, self._symbols()]
+        low = np.fmin.reduce(rates, axis=None, initial=-1.2)
+        high = np.fmax.reduce(rates, axis=None, initial=0.2)
+        self.frame_time((max(-4, math.floor(low * 2) / 2), min(4, math.ceil(high * 2) / 2)))
+        entries = [KeyEntry(words.short(scene.task.alphabet[key]), key) for key in self._symbols()]
+        kinds = {change.kind for _, change in scene.history.bifurcations} if scene.history else ()
+        return entries + [
+            KeyEntry(f"{kind} bifurcation" if len(kinds) < 3 else kind, "text", shape, hollow=True)
+            for kind, shape in _BIFURCATION_SHAPES.items()
+            if kind in kinds
+        ]
+
+    def draw(self, sketch: Sketch, history: History) -> None:
+        lens = sketch.lens
+        sketch.block(0, lens.y(1), lens.width, lens.y(-1), theme.brush("muted", 0.08))
+        sketch.level(0, theme.pen("border"))
+        for symbol in self._symbols():
+            for rank in range(history.rates.shape[2]):
+                pixels = self.over_time(sketch, history, history.rates[:, symbol, rank])
+                sketch.curve(pixels, theme.pen(symbol, 1 if rank else 1.6))
+        for pixel, _, symbol, kind in self._bifurcations(history):
+            shape = _BIFURCATION_SHAPES[kind]
+            sketch.mark(shape, pixel, 9, theme.brush("ground"), theme.pen(symbol, 1.5))
+        corner = lens.width, max(0.0, lens.y(1))
+        sketch.labels.beside("attracts", corner, "muted", sides=[(-1, 1)], gaps=[2], size=0.8)
+        sketch.labels.beside(
+            "repels", (lens.width, lens.y(-1)), "muted", sides=[(-1, 1)], gaps=[2], size=0.8
+        )
+
+    def explain(self, pixel: QPointF) -> str:
+        history = self.shown.history
+        return "\n".join(
+            sentence
+            for place, sentence, _, _ in (self._bifurcations(history) if history else ())
+            if math.dist(place, (pixel.x(), pixel.y())) < 2 * _NEAR_PIXELS
+        )
+
+    def _symbols(self) -> list[int]:
+        return mapped_symbols(self.shown)[: MOST_SYMBOLS + 3]
+
+    def _bifurcations(self, history: History) -> list[tuple[tuple[float, float], str, int, str]]:
+        """Each on its line of ±1. Of several that would overlap, the first stands for all."""
+        lens, symbols, cells = lens_of(self.view), self._symbols(), {}
+        for position, change in reversed(history.bifurcations):
+            if change.symbol in symbols:
+                strings, rate = history.strings[position], history.rates[position, change.symbol, 0]
+                turning_back = change.kind == "flip" or (change.kind != "fold" and rate < 0)
+                x, y = lens.x(strings), max(5.0, lens.y(-1 if turning_back else 1))
+                sentence = f"After {strings:,} strings. {change.sentence}"
+                cells[x // 9, y, change.symbol] = (x, y), sentence, change.symbol, change.kind
+        return list(cells.values())

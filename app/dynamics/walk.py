@@ -1,0 +1,98 @@
+"""The typed string, and what the network does at each of its steps."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.arrays import Floats, Integers
+from engine.dynamics.noise import state_noise
+from engine.errors import InputError
+from engine.languages.task import Reading, Task
+from engine.languages.typed import read_symbols
+from engine.scn.network import Network
+from engine.scn.running import Trace, trace
+
+Verdict = Literal["right", "wrong", "unscored", "outside"]
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """Step i reads symbol i, and takes the network from `states[i]` to `states[i + 1]`."""
+
+    network: Network
+    task: Task
+    reading: Reading
+    trace: Trace
+    error: InputError | None  # If there is one, the walk is of the text before it.
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    @property
+    def symbols(self) -> NDArray[np.int32]:
+        return self.reading.tape.steps.symbols
+
+    @cached_property
+    def states(self) -> Floats:
+        return np.vstack([self.network.state, self.trace.after])
+
+    @cached_property
+    def drawn(self) -> Floats:
+        """Like `states`, but an SCN stays put at the end symbol: nothing reads where that leads."""
+        if self.task.end is None or self.network.reads_new_state:
+            return self.states
+        return np.vstack([self.states[:-1], self.states[-2]])
+
+    @cached_property
+    def run_starts(self) -> Integers:
+        """The first step of each run of one symbol."""
+        return np.flatnonzero(np.diff(self.symbols, prepend=-1))
+
+    @cached_property
+    def mistakes(self) -> Integers:
+        return np.flatnonzero(self.reading.tape.steps.scored & ~self.trace.right)
+
+    def place_in_run(self, step: int) -> int:
+        """Which of its run the step's symbol is, from 1."""
+        return step + 1 - int(self.run_starts[self.run_starts.searchsorted(step, "right") - 1])
+
+    def state_read(self, step: int) -> int:
+        """Which of `states` the step's outputs come from."""
+        return step + self.network.reads_new_state
+
+    def verdict(self, step: int) -> Verdict:
+        if self.reading.leaves_at is not None and step >= self.reading.leaves_at:
+            return "outside"
+        if not self.reading.tape.steps.scored[step]:
+            return "unscored"
+        return "right" if self.trace.right[step] else "wrong"
+
+    def predicted(self, step: int) -> list[str]:
+        return self._named(self.trace.outputs[step])
+
+    def expected(self, step: int) -> list[str]:
+        steps = self.reading.tape.steps
+        return self._named(steps.targets[steps.target_rows[step]])
+
+    def _named(self, outputs: Floats) -> list[str]:
+        names = [self.task.outputs[output] for output in np.flatnonzero(outputs > 0.5)]
+        return ["reject"] if self.task.question == "accept" and not names else names
+
+
+@lru_cache(maxsize=2)
+def walk(network: Network, task: Task, text: str, noise: float) -> Walk:
+    reading, error = _read(task, text)
+    length = len(reading.tape.steps.symbols)
+    jolts = state_noise(noise, length, network.units) if noise else None
+    return Walk(network, task, reading, trace(network, reading.tape, jolts), error)
+
+
+@lru_cache(maxsize=2)
+def _read(task: Task, text: str) -> tuple[Reading, InputError | None]:
+    try:
+        return task.read(read_symbols(text, task.alphabet)), None
+    except InputError as error:
+        return _read(task, text[: error.position or 0])[0], error
