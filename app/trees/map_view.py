@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QMenu
 
 from app.shell.controls import action
@@ -53,7 +54,9 @@ class TreeMapView(Plot):
     def show_map(self, shaded: ShadedMap | None) -> None:
         self.shaded = shaded
         decoder = shaded.trees.decoder if shaded else None
-        self.terminals.set_points(decoder and decoder.points, decoder.symbols if decoder else ())
+        self.terminals.set_points(
+            decoder.points if decoder else None, decoder.symbols if decoder else ()
+        )
         self._map.set_image(shaded.image(self._grey) if shaded else None)
         self._name_marks()
 
@@ -100,6 +103,12 @@ class TreeMapView(Plot):
 
     def extend_menu(self, menu: QMenu) -> None:
         menu.addAction(action(menu, "See it all", self.fit))
+
+    def event(self, event: QEvent) -> bool:
+        """The tooltip shows around the square, but not over it, where people point to look."""
+        if isinstance(event, QHelpEvent) and self._point_at(QPointF(event.pos())) is not None:
+            return True
+        return super().event(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

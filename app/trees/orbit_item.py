@@ -47,9 +47,9 @@ class OrbitItem(Overlay):
         nodes = decoding.nodes if decoding else ()
         self.decoding, self.current = decoding, current
         self._points = np.array([node.vector for node in nodes]) if points is None else points
-        self.set_progress(
-            1.0 * (np.arange(len(nodes)) < (len(nodes) if revealed is None else revealed))
-        )
+        progress = np.zeros(len(nodes))
+        progress[:revealed] = 1
+        self.set_progress(progress)
 
     def set_progress(self, progress: Floats) -> None:
         """For each node, how much of the way from its parent it has come, from 0 (unseen) to 1."""

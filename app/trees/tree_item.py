@@ -25,10 +25,15 @@ class Emphasis:
     marked: Set[Address] = frozenset()  # These nodes, and all below them, are shown as wrong.
     current: Address | None = None
     revealed: int | None = None  # How many nodes, in reading order, are more than ghosts
+    revealed_depth: int | None = None  # The same, by level
     doubtful: bool = False  # Dashes the edges.
     # Leaves can take the colours of their symbols, and edges those of the maps that they stand for.
     inks: Mapping[str, int] = field(default_factory=dict)
     map_names: tuple[str, ...] = ()
+
+    def hides(self, position: int, address: Address) -> bool:
+        later = self.revealed is not None and position >= self.revealed
+        return later or (self.revealed_depth is not None and len(address) > self.revealed_depth)
 
 
 class TreeItem(Overlay):
@@ -68,22 +73,25 @@ class TreeItem(Overlay):
             painter.drawText(area, flags, self.placeholder)
             return
         places, radius, emphasis = self.to_pixels(layout.places), self.radius, self.emphasis
-        shown = len(places) if emphasis.revealed is None else min(emphasis.revealed, len(places))
+        ghost = [emphasis.hides(node, address) for node, address in enumerate(layout.addresses)]
         wrong: list[bool] = []
         for address, parent in zip(layout.addresses, layout.parents.tolist(), strict=True):
             wrong.append(address in emphasis.marked or (bool(address) and wrong[parent]))
 
+        below = range(1, len(places))
         painter.setOpacity(_GHOST_OPACITY)
-        self._draw_edges(painter, layout, places, range(max(shown, 1), len(places)), wrong)
+        self._draw_edges(painter, layout, places, [node for node in below if ghost[node]], wrong)
         painter.setOpacity(1)
-        self._draw_edges(painter, layout, places, range(1, shown), wrong)
+        self._draw_edges(
+            painter, layout, places, [node for node in below if not ghost[node]], wrong
+        )
         painter.setFont(theme.font(1.15 * radius / theme.font().pixelSize(), bold=True))
         visible = self.getViewBox().sceneBoundingRect().adjusted(-radius, -radius, radius, radius)
         for node, (place, symbol) in enumerate(zip(places, layout.symbols, strict=True)):
             if not visible.contains(place):
                 continue
-            if node >= shown or symbol is None:
-                ink: Ink = "border" if node >= shown else "wrong" if wrong[node] else "muted"
+            if ghost[node] or symbol is None:
+                ink: Ink = "border" if ghost[node] else "wrong" if wrong[node] else "muted"
                 _draw_dot(painter, place, max(0.24 * radius, 1), ink)
             else:
                 ink = "wrong" if wrong[node] else emphasis.inks.get(symbol, "text")
@@ -98,7 +106,7 @@ class TreeItem(Overlay):
         painter: QPainter,
         layout: Layout,
         places: list[QPointF],
-        nodes: range,
+        nodes: list[int],
         wrong: list[bool],
     ) -> None:
         edges: dict[Ink, list[QLineF]] = {}

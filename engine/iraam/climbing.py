@@ -62,7 +62,7 @@ def read_targets(text: str) -> tuple[Tree, ...]:
 
 
 def starting_point(decoder: PixelDecoder, targets: Sequence[Tree]) -> PixelDecoder:
-    """The decoder itself if it has the targets' maps and terminals; if not, a blank one that has."""
+    """The decoder, or a blank one if it lacks the targets' terminals or number of maps."""
     resolution = min(decoder.resolution, FINEST_CLIMB)
     if not any(misfit(decoder, target) for target in targets):
         return replace(decoder, resolution=resolution)
@@ -81,7 +81,7 @@ def starting_point(decoder: PixelDecoder, targets: Sequence[Tree]) -> PixelDecod
 def climb(
     decoder: PixelDecoder, targets: Sequence[Tree], seed: int, tries: int = TRIES
 ) -> Iterator[Climb]:
-    """Keep each mutant that is no worse. Once all targets are there, go on a little to widen them."""
+    """Keep each mutant that is no worse. Once it has every target, widen their regions."""
     rng, judge = np.random.default_rng(seed), _Judge(targets)
     current = starting_point(decoder, targets)
     score, areas = judge(current)

@@ -38,6 +38,10 @@ class Decoding:
         return self._assemble(iter(self.nodes))
 
     @property
+    def depth(self) -> int:
+        return max(len(node.address) for node in self.nodes)
+
+    @property
     def cut_off(self) -> bool:
         return any(node.symbol == CUT_OFF for node in self.nodes)
 

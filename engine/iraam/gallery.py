@@ -77,13 +77,13 @@ GALLERY = {
         _fractal(((0.15, 0.17), 0.33, 0), ((0.5, 0.85), 0.4, 0), ((0.85, 0.17), 0.33, 0)),
     ),
     "anbn": Exhibit(
-        "aⁿbⁿ (Levy, figure 5)",
-        "Derived by hand. Each stripe is the tree of aⁿbⁿ for one n, from 1 to 10.",
+        "Levy's aⁿbⁿ",
+        "Derived by hand from his figure 5. Each stripe below the diagonal is one n.",
         ANBN,
     ),
     "arithmetic": Exhibit(
-        "Arithmetic (Levy, figure 6)",
-        "Derived by hand. Sums lie above y = 0.5 and products below it.",
+        "Levy's arithmetic",
+        "Derived by hand from his figure 6. Sums lie above y = 0.5 and products below it.",
         ARITHMETIC,
     ),
 }

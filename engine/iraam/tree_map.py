@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from textwrap import shorten
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from engine.iraam.trees import Tree, s_expression, subtrees
 Numbers = NDArray[np.int32]
 ABSENT = -1
 _READABLE_HEIGHT = 3
+_MOST_QUOTED = 60  # Characters of a tree, in a message
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +88,8 @@ class TreeMap:
         smallest, size = tree, self.decoder.resolution
         while absent := [part for part in _parts(smallest) if not self.has(part)]:
             smallest = absent[0]
-        reason = "" if smallest is tree else f", since none decodes to {s_expression(smallest)}"
+        part = shorten(s_expression(smallest), _MOST_QUOTED, placeholder=" …")
+        reason = "" if smallest is tree else f", since none decodes to {part}"
         raise InputError(f"No pixel decodes to this tree at {size} × {size}{reason}.")
 
 
@@ -95,7 +98,7 @@ def misfit(decoder: PixelDecoder, tree: Tree) -> str | None:
     for _, part in subtrees(tree):
         if isinstance(part, str) and part not in decoder.symbols:
             known = " ".join(dict.fromkeys(decoder.symbols))
-            return f"The decoder has no terminal {part!r}; it has {known}."
+            return f"The decoder has no terminal {part[:_MOST_QUOTED]!r}; it has {known}."
         if not isinstance(part, str) and len(part) != decoder.arity:
             return f"Every node of this decoder has {decoder.arity} children, not {len(part)}."
     return None

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import InputError
+from engine.iraam.trees import (
+    MAX_DEPTH,
+    MAX_TYPED_NODES,
+    differences,
+    leaves,
+    read_tree,
+    s_expression,
+    subtrees,
+)
+
+trees = st.recursive(
+    st.sampled_from(["a", "b", "+", "dog"]),
+    lambda inner: st.lists(inner, min_size=1, max_size=3).map(tuple),
+    max_leaves=12,
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=50)
+@given(trees, trees)
+def test_trees_read_back_and_differ_only_where_marked(tree, other):
+    assert read_tree(s_expression(tree)) == tree
+    assert leaves(tree) == s_expression(tree).replace("(", "").replace(")", "").split()
+    assert bool(differences(tree, other)) == (tree != other)
+    for address in differences(tree, other):
+        assert dict(subtrees(tree))[address] != dict(subtrees(other))[address]
+
+
+def test_differences_are_the_highest_places_that_part():
+    tree, other = read_tree("(+ a (* b c))"), read_tree("(+ (+ a b) (* b a))")
+    assert differences(tree, other) == {(1,), (2, 2)}
+
+
+def test_spacing_does_not_matter():
+    assert read_tree(" (a(a\tb)\n) ") == ("a", ("a", "b"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "position"),
+    [
+        ("", "Write a tree", 0),
+        ("(a (a b)", "never closed", 0),
+        ("(a b))", "no opening", 5),
+        ("(a ())", "hold something", 4),
+        ("(a b) c", "more than one", 6),
+        ("(" * 10**6, "nested", MAX_DEPTH),
+        ("(" + "a " * 10**5, "at most", 2 * MAX_TYPED_NODES - 1),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_bad_tree_is_refused_at_its_place(text, cause, position):
+    with pytest.raises(InputError, match=cause) as refusal:
+        read_tree(text)
+    assert refusal.value.position == position
+
+
+def test_a_tree_at_the_limit_of_nesting_is_read():
+    text = "(a " * MAX_DEPTH + "b" + ")" * MAX_DEPTH
+    assert s_expression(read_tree(text)) == text
