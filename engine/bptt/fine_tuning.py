@@ -23,8 +23,8 @@ from engine.scn.running import passes
 STRINGS, PAPER_RATE, ADAM_RATE = 10_000, 0.01, 0.01
 CHECKPOINTS = 50
 # The penalties come in gradually, or they would flatten the counters before reshaping them.
-STRENGTHS = np.minimum(np.geomspace(0.01, 20, 40), 1)
-STEPS_A_STAGE = 5
+STRENGTHS = np.minimum(np.geomspace(0.05, 20, 40), 1)
+STEPS_A_STAGE = 10
 MAX_REFITTED_WEIGHTS = 200  # Each step of the refit runs the network once for every weight.
 
 

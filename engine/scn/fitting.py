@@ -15,7 +15,7 @@ from engine.scn.loss import cross_entropy
 Terms = Callable[[Floats], tuple[Floats, Floats]]
 
 _NUDGE = 1e-7
-_DAMPINGS = np.geomspace(1e-12, 10, 14)  # All are tried at every step.
+_DAMPINGS = np.geomspace(1e-5, 1e5, 21)  # All are tried at every step.
 
 
 def fit(terms: Terms, start: Floats, steps: int) -> Floats:
@@ -27,8 +27,7 @@ def fit(terms: Terms, start: Floats, steps: int) -> Floats:
         doubt = logistic(-margins[0])
         gradient = pulls @ penalties[0] - slopes @ doubt
         curvature = (slopes * doubt * (1 - doubt)) @ slopes.T + pulls @ pulls.T
-        scales = np.diag(curvature.diagonal() + 1e-9)
-        candidates = best - np.linalg.solve(curvature + _DAMPINGS[:, None, None] * scales, gradient)
+        candidates = best - np.linalg.solve(curvature + _DAMPINGS[:, None, None] * np.eye(len(best)), gradient)
         before, costs = _cost(margins[0], penalties[0]), _cost(*terms(candidates))
         if costs.min() < before:
             best = candidates[costs.argmin()]
