@@ -37,12 +37,23 @@ class Notice(QFrame):
 
 
 class Line(QLabel):
-    """One line of plain text that is cut short with … rather than widen the window."""
+    """One line of plain text that is cut short with … rather than widen the window.
+
+    It keeps the text itself, because a QLabel has the whole window laid out and painted anew.
+    """
 
     def __init__(self, tone: Tone = "plain") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("tone", tone)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            self.setAccessibleName(text)
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()

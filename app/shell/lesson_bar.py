@@ -5,7 +5,8 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
 
 from app.shell.controls import button, icon_button, label, relabel
-from app.shell.layout import GAP, row, stack
+from app.shell.figure import Figure
+from app.shell.layout import GAP, Card, row, stack
 from app.shell.lessons import Lesson, Step, find_control, reveal, set_control
 from app.shell.tabs import Tabs
 from app.shell.theme import theme
@@ -75,7 +76,15 @@ class LessonBar(QFrame):
             ring.deleteLater()
         for widget in widgets:
             reveal(widget)
-        self._rings = [_Ring(widget) for widget in widgets]
+        self._rings = [_Ring(_frame_of(widget)) for widget in widgets]
+
+
+def _frame_of(widget: QWidget) -> QWidget:
+    """A figure has no margin to draw a ring in, but its card has."""
+    holder = widget.parentWidget() if isinstance(widget, Figure) else None
+    while holder is not None and not isinstance(holder, Card):
+        holder = holder.parentWidget()
+    return holder or widget
 
 
 class _Ring(QWidget):

@@ -44,8 +44,11 @@ def lessons() -> tuple[Lesson, ...]:
 
 
 def find_control(root: QWidget, name: str) -> QWidget | None:
-    """Of several with the same name, one that is on screen."""
+    """A control by its accessible name, the visible one of several; or a page by its title."""
     named = [widget for widget in root.findChildren(QWidget) if widget.accessibleName() == name]
+    for pages in root.findChildren(QTabWidget):
+        titled = [pages.widget(i) for i in range(pages.count()) if pages.tabText(i) == name]
+        named += filter(None, titled)
     return max(named, key=QWidget.isVisible, default=None)
 
 

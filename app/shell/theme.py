@@ -76,26 +76,19 @@ class Theme(QObject):
         return self.palette is DARK
 
     def colour(self, ink: Ink, alpha: float = 1.0) -> QColor:
-        symbols, roles = self.palette.symbols, self.palette.roles
-        colour = QColor(roles[ink] if isinstance(ink, str) else symbols[ink % len(symbols)])
-        colour.setAlphaF(alpha)
-        return colour
+        return QColor(_brush(self.palette, ink, alpha).color())
 
     def pen(self, ink: Ink, width: float = 1, alpha: float = 1.0, dashed: bool = False) -> QPen:
         """A shared pen; do not change it. Width 1 never scales, as long wide lines are slow."""
-        pixels = width if width <= 1 else width * self.scale
-        return _pen(self.colour(ink, alpha).rgba(), pixels, dashed)
+        return _pen(self.palette, ink, alpha, width if width <= 1 else width * self.scale, dashed)
 
     def brush(self, ink: Ink, alpha: float = 1.0) -> QBrush:
         """A shared brush; do not change it."""
-        return _brush(self.colour(ink, alpha).rgba())
+        return _brush(self.palette, ink, alpha)
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
-        """The application's font, `size` times as large as ordinary text."""
-        font = QApplication.font()
-        font.setPixelSize(round(TEXT_PIXELS * self.scale * size))
-        font.setBold(bold)
-        return font
+        """The application's font, `size` times as large as ordinary text. Do not change it."""
+        return _font(round(TEXT_PIXELS * self.scale * size), bold)
 
     def icon(self, name: str, role: Role = "text") -> QIcon:
         """One of the Material Design Icons, such as "play". It follows the theme by itself."""
@@ -141,15 +134,27 @@ class Theme(QObject):
 
 
 @lru_cache(maxsize=1024)
-def _pen(rgba: int, width: float, dashed: bool) -> QPen:
-    pen = QPen(_brush(rgba), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+def _brush(palette: Palette, ink: Ink, alpha: float) -> QBrush:
+    symbols = palette.symbols
+    colour = QColor(palette.roles[ink] if isinstance(ink, str) else symbols[ink % len(symbols)])
+    colour.setAlphaF(alpha)
+    return QBrush(colour)
+
+
+@lru_cache(maxsize=1024)
+def _pen(palette: Palette, ink: Ink, alpha: float, width: float, dashed: bool) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    pen = QPen(_brush(palette, ink, alpha), width, style)
     pen.setCosmetic(True)
     return pen
 
 
-@lru_cache(maxsize=1024)
-def _brush(rgba: int) -> QBrush:
-    return QBrush(QColor.fromRgba(rgba))
+@lru_cache(maxsize=128)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QApplication.font()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
 
 
 theme = Theme()

@@ -122,8 +122,8 @@ class Window(QMainWindow):
             tab.decoder_sent.connect(self._send_decoder)
 
     def _replay(self, *run: object) -> None:
-        with reporting(self):
-            self.workspace.hand_to("Dynamics", lambda tab: tab.replay(*run))
+        """No question is asked: people look through many networks, and Undo brings theirs back."""
+        self.tabs.bring("Dynamics").replay(*run)
 
     def _send_decoder(self, decoder: object) -> None:
         with reporting(self):

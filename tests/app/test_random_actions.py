@@ -58,6 +58,8 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
             return
         depth += 1
         try:
+            if experiments := window.tabs.built.get("Experiments"):
+                experiments.reproduction.scale = 0.01
             monkey.act(window)
             if not window.isVisible():
                 reopen()

@@ -166,9 +166,11 @@ def test_a_dropped_file_goes_to_its_tab(window, tmp_path, front, content, taker)
 def test_only_the_work_that_would_be_replaced_is_asked_about(window, answers):
     write(window, "precious")
     window.tabs.bring("Decoder").decoder_sent.emit("a decoder")
+    assert texts(window)["Parse"] == "a decoder"
+    write(window, "my parser", "Parse")
     answers.append(None)
-    window.tabs.bring("Experiments").network_chosen.emit("a network")
-    assert (texts(window)["Dynamics"], texts(window)["Parse"]) == ("precious", "a decoder")
+    window.tabs.bring("Decoder").decoder_sent.emit("another decoder")
+    assert texts(window) == {"Dynamics": "precious", "Parse": "my parser", "Decoder": ""}
 
 
 def test_saving_over_the_file_that_is_being_opened_opens_the_new_save(window, answers, path):
