@@ -21,7 +21,7 @@ class ReproducePanel(QWidget):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self.scale = 1.0  # Of every sample size.
-        self._runner, self._path = runner, Path()
+        self.runner, self._path = runner, Path()
         self.button = button(
             "Reproduce the papers…",
             "Repeat every experiment of Bodén and Wiles and of Levy, in a minute or so, and save "
@@ -44,12 +44,12 @@ class ReproducePanel(QWidget):
             self._path = path
             self.notice.clear()
             self.progress.report(None, "Starting…")
-            self._runner.begin(_reproduce(path, self.scale))
+            self.runner.begin(_reproduce(path, self.scale))
 
     def _show_state(self) -> None:
-        self.button.setEnabled(not self._runner.busy)
-        self.progress.setVisible(self._runner.busy)
-        self.setVisible(self._runner.busy)
+        self.button.setEnabled(not self.runner.busy)
+        self.progress.setVisible(self.runner.busy)
+        self.setVisible(self.runner.busy)
 
     def _announce(self, stage: Any) -> None:
         self.notice.say(f"Saved as {self._path.name}. {stage.words}", "right")

@@ -15,6 +15,7 @@ from engine.experiments.measures import meanings
 from engine.experiments.results import Results
 from engine.files.networks import task_from_save, task_to_save
 from engine.languages.catalog import SavedTask
+from engine.languages.depth import DEPTH_CAP
 
 
 class Design(msgspec.Struct, frozen=True):
@@ -61,10 +62,11 @@ class ResultsDocument(msgspec.Struct, frozen=True):
             return False
         if {each.shape for each in columns.values()} != {(columns["index"].size,)}:
             return False
-        codes = np.nan_to_num(columns.get("mechanism", np.empty(0)))
-        bounds = (
-            (columns["cell"], cells),
-            (columns["index"], experiment.count),
-            (codes, len(MECHANISMS)),
-        )
-        return all(((values >= 0) & (values < bound)).all() for values, bound in bounds)
+        bounds = {"cell": cells, "index": experiment.count, "mechanism": len(MECHANISMS)}
+        bounds |= dict.fromkeys(("depth", "mixed_depth"), DEPTH_CAP + 1)
+        for name, values in columns.items():
+            known = values if name in ("cell", "index") else values[~np.isnan(values)]
+            least, bound = (0, bounds[name]) if name in bounds else (-np.inf, np.inf)
+            if not (np.isfinite(known) & (known >= least) & (known < bound)).all():
+                return False
+        return True

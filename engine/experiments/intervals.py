@@ -5,6 +5,7 @@ evidence lies between that of so many networks and that of so many groups. Varia
 the jackknife, leaving out one whole group at a time.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.arrays import Flags, Floats, Integers
 TAIL = 0.025
 # Assumed within a group even where the data show less, as they must at 0 and 100%.
 LEAST_CORRELATION = 0.01
+_FEWEST_FOR_A_MEDIAN = 6  # The whole range of fewer misses the median more than one time in 20.
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Rate:
 
     @property
     def span(self) -> str:
-        return f"{percent(self.low)[:-1]}–{percent(self.high)}"
+        """The interval, rounded outward."""
+        low, high = math.floor(1000 * self.low) / 1000, math.ceil(1000 * self.high) / 1000
+        return f"{percent(low)[:-1]}–{percent(high)}"
 
     def __str__(self) -> str:
         if not self.count:
@@ -39,7 +43,7 @@ class Rate:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean or a median. With a single group there is no interval, and its ends are NaN."""
+    """A mean or a median. With too little evidence for an interval, its ends are NaN."""
 
     value: float
     low: float
@@ -97,8 +101,10 @@ def median(values: Floats, groups: Integers) -> Estimate:
     lower_half = np.zeros(len(values), dtype=bool)
     lower_half[np.argpartition(values, len(values) // 2)[: len(values) // 2]] = True
     half = rate(lower_half, groups)
-    low = np.quantile(values, half.low, method="lower") if half.low else np.nan
-    high = np.quantile(values, half.high, method="higher") if half.low else np.nan
+    if not half.low or len(values) < _FEWEST_FOR_A_MEDIAN:
+        return Estimate(float(np.median(values)), np.nan, np.nan, len(values))
+    low = np.quantile(values, half.low, method="lower")
+    high = np.quantile(values, half.high, method="higher")
     return Estimate(float(np.median(values)), float(low), float(high), len(values))
 
 

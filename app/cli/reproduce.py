@@ -1,0 +1,47 @@
+"""`cascade-lab reproduce`: both papers' experiments, afresh, and a report of how they compare."""
+
+from pathlib import Path
+from typing import cast
+
+import click
+
+from app.cli.common import PATH, echo_json, json_option, prepare_folder, progress_bar
+from engine.experiments.experiment import MAX_SEED
+from engine.experiments.reproduction.records import records
+from engine.experiments.reproduction.report import Finished, write_report
+
+_NAME = "report.html"
+_MAX_SCALE = 7  # Beyond it the grid would pass the limit on an experiment's size.
+
+
+@click.command()
+@click.option("--out", type=PATH, required=True, metavar="DIR", help=f"Where to save {_NAME}.")
+@click.option(
+    "--scale", type=click.FloatRange(0, _MAX_SCALE), default=1.0, help="Multiplies the samples."
+)
+@click.option("--seed", type=click.IntRange(0, MAX_SEED - 1), default=0, help="Of all the runs.")
+@click.option("--threads", type=click.IntRange(1, 1024), help="[default: one for each core]")
+@json_option
+def command(out: Path, scale: float, seed: int, threads: int | None, as_json: bool) -> None:
+    """Repeat the experiments of Bodén and Wiles and of Levy, and set our figures beside theirs."""
+    prepare_folder(out, _NAME)
+    with progress_bar(100, "Reproducing", "%") as bar:
+        for stage in write_report(out / _NAME, scale, seed, threads):
+            bar.set_description(stage.words, refresh=False)
+            bar.update(100 * stage.fraction - bar.n)
+    finished = cast(Finished, stage)
+    if as_json:
+        run = {
+            "report": str(out / _NAME),
+            "seconds": finished.seconds,
+            "scale": scale,
+            "seed": seed,
+        }
+        echo_json(run | {"comparisons": finished.comparisons} | records(finished.findings))
+        return
+    click.echo(finished.words)
+    for section in finished.comparisons.values():
+        for comparison in section:
+            if comparison.difference:
+                click.echo(f"- {comparison.difference}")
+    click.echo(f"The report is {out / _NAME}.")

@@ -1,0 +1,70 @@
+"""Runs the reproduction's many jobs one after another, as one job with one measure of progress."""
+
+import math
+import os
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import TypeVar
+
+from engine.bptt.recipe import Recipe
+from engine.experiments.experiment import Experiment
+from engine.experiments.grid import Axis
+from engine.experiments.results import Results
+from engine.experiments.running import run
+from engine.languages.task import Task
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_SLICE_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Stage:
+    fraction: float
+    words: str
+
+
+Job = Generator[Stage, None, Result]
+
+
+class Bench:
+    """Call `announce` before each job. The shares that it is given should add up to 1."""
+
+    def __init__(self, scale: float, seed: int, threads: int | None) -> None:
+        self.seed = seed
+        self._scale, self._threads = scale, threads or os.cpu_count()
+        self._done, self._share, self._words = 0.0, 0.0, ""
+
+    def announce(self, words: str, share: float) -> None:
+        self._done, self._share, self._words = self._done + self._share, share, words
+
+    def size(self, full: int) -> int:
+        """A sample size at this scale."""
+        return max(2, round(full * self._scale))
+
+    def train(
+        self, task: Task, recipe: Recipe, count: int, axes: tuple[Axis, ...] = (), seed: int = 0
+    ) -> Job[Results]:
+        """`count` is rounded up to whole groups, and `seed` is added to the bench's own."""
+        count = recipe.networks_per_order * math.ceil(self.size(count) / recipe.networks_per_order)
+        results = Results.empty(Experiment(task, recipe, self.seed + seed, count, axes))
+        for progress in run(results, self._threads):
+            results = progress.results
+            yield self._stage(progress.fraction)
+        return results
+
+    def each(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Job[list[Result]]:
+        """Map on all cores. Cancelling waits only for the calls that are under way."""
+        pool = ThreadPoolExecutor(self._threads, "reproduction")
+        try:
+            futures = [pool.submit(function, item) for item in items]
+            while waiting := wait(futures, _SLICE_SECONDS).not_done:
+                yield self._stage(1 - len(waiting) / len(futures))
+            return [future.result() for future in futures]
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _stage(self, fraction: float) -> Stage:
+        return Stage(self._done + self._share * fraction, self._words)

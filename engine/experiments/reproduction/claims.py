@@ -1,0 +1,130 @@
+"""What the two papers report, each claim set against our findings."""
+
+from engine.dynamics.criteria import PUBLISHED
+from engine.dynamics.mechanism import MECHANISMS, Mechanism
+from engine.experiments.measures import criteria_of
+from engine.experiments.reproduction.comparisons import (
+    Comparison,
+    Figure,
+    compare_best,
+    compare_majority,
+    compare_means,
+    compare_presence,
+    compare_rates,
+    of_rate,
+    side_of,
+)
+from engine.experiments.reproduction.findings import BodenWiles, Depths, Findings, LevyRuns
+from engine.experiments.results import Results, Sample
+from engine.parsing.levy import EXPERIMENTS, METHODS
+
+
+def claims(findings: Findings) -> dict[str, list[Comparison]]:
+    """By the section of the report."""
+    ours = findings.boden_wiles
+    criteria = _criteria(ours.anbn, 60) + _criteria(ours.their_best, 20)
+    return {
+        "reliability": _reliability(ours),
+        "depth": [
+            _mean_depth("Mean depth after fine-tuning", 12.1, 20, ours.tuned),
+            compare_best("Best depth after fine-tuning", 18, 20, ours.tuned.descending),
+        ],
+        "table_1": [each for place, each in enumerate(criteria) if place % 4 != 3],
+        "table_2": criteria[3::4],
+        "three_units": _three_units(ours),
+        "mechanisms": _mechanisms("SCN", ours.anbn) + _mechanisms("SRN", ours.anbn_srn),
+        "srn": _srn(ours),
+        "levy": list(map(_levy, findings.levy)),
+    }
+
+
+def using(mechanism: Mechanism, results: Results) -> Sample:
+    """The solutions that count in this way."""
+    return results.pooled.where(results.pooled["mechanism"] == MECHANISMS.index(mechanism))
+
+
+def setting(results: Results) -> str:
+    recipe = results.experiment.recipe
+    return f"η = {recipe.learning_rate:g}, α = {recipe.momentum:g}, h = {recipe.unfold_steps}"
+
+
+def _reliability(ours: BodenWiles) -> list[Comparison]:
+    theirs, best = ours.their_best.pooled.solved, ours.our_best.pooled.solved
+    what, their_setting, our_setting = (
+        "Best setting",
+        *map(setting, (ours.their_best, ours.our_best)),
+    )
+    figures = (
+        Figure(their_setting),
+        Figure(our_setting, f"solves {of_rate(best).text}; {of_rate(best).note}"),
+    )
+    if side_of(theirs, best) > 0:
+        said = (
+            f"{what}: here {our_setting} solves {of_rate(best).text}, more than the "
+            f"{of_rate(theirs).text} of the paper's best, {their_setting}."
+        )
+        which = Comparison(what, *figures, "differs", said)
+    else:
+        alike = Figure(
+            our_setting, f"solves {of_rate(best).text}; within chance of the paper's setting"
+        )
+        which = Comparison(what, figures[0], alike, "consistent")
+    return [compare_rates(f"Networks that solve aⁿbⁿcⁿ at {their_setting}", 15, 200, theirs), which]
+
+
+def _mean_depth(what: str, mean: float, count: int, depths: Depths) -> Comparison:
+    return compare_means(what, (mean, None, count), depths.mean, depths.descending, places=1)
+
+
+def _mean_of(what: str, name: str, published: tuple[float, float, int], ours: Sample) -> Comparison:
+    return compare_means(what, published, ours.mean(name), ours.defined(name), places=2)
+
+
+def _criteria(results: Results, count: int) -> list[Comparison]:
+    """The paper's tables are of oscillating networks as they first solved the task."""
+    task, ours = results.experiment.task, using("oscillating", results)
+    published = [entry for link in PUBLISHED[len(task.alphabet)] for entry in link]
+    return [
+        _mean_of(f"Mean {name} on {task.title}", name, (*entry, count), ours)
+        for name, entry in zip(criteria_of(task), published, strict=True)
+    ]
+
+
+def _three_units(ours: BodenWiles) -> list[Comparison]:
+    everyone, oscillating = ours.three_units.pooled, using("oscillating", ours.three_units)
+    products = {"λa·λba": (0.97, 0.13, 4), "λbc·λc": (1.09, 0.07, 4)}
+    return [
+        compare_rates("Three-unit networks that solve aⁿbⁿcⁿ", 5, 200, everyone.solved),
+        _mean_depth("Mean depth of three units after fine-tuning", 11.8, 5, ours.three_units_tuned),
+        *(
+            _mean_of(f"Mean {name} with three units", name, published, oscillating)
+            for name, published in products.items()
+        ),
+        compare_rates("Three-unit solutions that are hybrids", 1, 5, everyone.mechanisms["hybrid"]),
+    ]
+
+
+def _mechanisms(kind: str, results: Results) -> list[Comparison]:
+    shares = results.pooled.mechanisms
+    what = {name: f"{name.capitalize()} solutions of aⁿbⁿ by an {kind}" for name in shares}
+    hybrid = Figure("not mentioned"), of_rate(shares["hybrid"])
+    return [
+        compare_majority(what["oscillating"], "a majority", shares["oscillating"]),
+        compare_presence(what["monotonic"], True, shares["monotonic"]),
+        compare_presence(what["spiralling"], kind == "SCN", shares["spiralling"]),
+        Comparison(what["hybrid"], *hybrid, "not comparable"),
+    ]
+
+
+def _srn(ours: BodenWiles) -> list[Comparison]:
+    return [
+        compare_rates(f"SRNs that solve aⁿbⁿcⁿ at {setting(each)}", 0, 200, each.pooled.solved)
+        for each in ours.srn
+    ]
+
+
+def _levy(runs: LevyRuns) -> Comparison:
+    what = f"Runs that parse all of {EXPERIMENTS[runs.name].subject}, by {METHODS[runs.method]}"
+    if runs.method == "backspace":
+        return compare_majority(what, "success", runs.fitted)
+    return Comparison(what, Figure("not tried"), of_rate(runs.fitted), "not comparable")

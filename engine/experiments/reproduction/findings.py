@@ -1,0 +1,188 @@
+"""Every run that the report rests on. Nothing here knows what the papers found."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import cast
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.arrays import Floats, Integers
+from engine.bptt.fine_tuning import fine_tuned
+from engine.bptt.recipe import PAPER, RELIABLE
+from engine.bptt.trained import TrainedNetwork
+from engine.dynamics.sharpening import RATES, sharpened
+from engine.experiments import intervals
+from engine.experiments.grid import PAPER_GRID, Axis
+from engine.experiments.intervals import Estimate, Rate
+from engine.experiments.reproduction.bench import Bench, Job
+from engine.experiments.results import Results
+from engine.files.parsers import shipped_parser
+from engine.languages.counting import CountingTask
+from engine.languages.depth import depth
+from engine.parsing import levy
+from engine.parsing.evaluation import SIZES, arithmetic_scores
+from engine.parsing.parser import Score
+
+ANBN, ANBNCN = CountingTask(("a", "b")), CountingTask(("a", "b", "c"))
+HELD_OUT_EACH_SIZE = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Depths:
+    """How far some solutions count after a further step, such as fine-tuning."""
+
+    descending: Floats
+    mixed: Floats
+    groups: Integers
+    refused: int  # How many could not be sharpened, and are counted as they were.
+
+    @property
+    def mean(self) -> Estimate:
+        return intervals.mean(self.descending, self.groups)
+
+    @property
+    def mixed_mean(self) -> Estimate:
+        return intervals.mean(self.mixed, self.groups)
+
+
+@dataclass(frozen=True, eq=False)
+class BodenWiles:
+    grid: Results
+    their_best: Results  # The paper's best setting, on other networks than the grid's.
+    our_best: Results  # Likewise the grid's best: chosen and measured at once, it would flatter.
+    summed: Results  # The other reading of the paper, in which V moves at η rather than η / h.
+    tuned: Depths
+    three_units: Results
+    three_units_tuned: Depths
+    anbn: Results
+    anbn_srn: Results
+    srn: tuple[Results, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class LevyRuns:
+    """One experiment by one method, over several seeds."""
+
+    name: str
+    method: levy.Method
+    right: tuple[int, ...]  # [seeds]: how many strings decode rightly
+
+    @property
+    def strings(self) -> int:
+        return len(levy.EXPERIMENTS[self.name].examples)
+
+    @property
+    def fitted(self) -> Rate:
+        return intervals.independent_rate(self.right.count(self.strings), len(self.right))
+
+
+@dataclass(frozen=True, eq=False)
+class Ours:
+    reliable: Results  # With the oscillating start, and then with a random one.
+    tuned: Depths
+    sharpened: dict[float, Depths]  # By the imposed |λ|.
+    starts: Results  # On aⁿbⁿ, from the start that favours each mechanism.
+    parser: list[Score]
+    held_out_each_size: int
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    boden_wiles: BodenWiles
+    levy: list[LevyRuns]
+    ours: Ours
+
+
+def gather(bench: Bench) -> Job[Findings]:
+    return Findings(
+        (yield from _boden_wiles(bench)), (yield from _levy(bench)), (yield from _ours(bench))
+    )
+
+
+def _boden_wiles(bench: Bench) -> Job[BodenWiles]:
+    bench.announce("Bodén and Wiles: the grid of settings", 0.22)
+    grid = yield from bench.train(ANBNCN, PAPER, 1024, PAPER_GRID)
+    bench.announce("Bodén and Wiles: their best setting", 0.04)
+    their_best = our_best = yield from bench.train(ANBNCN, PAPER, 4096, seed=1)
+    bench.announce("Bodén and Wiles: our best setting", 0.04)
+    best = grid.experiment.cells[np.argmax([each.solved.value for each in grid.cells])].recipe
+    if best != PAPER:
+        our_best = yield from bench.train(ANBNCN, best, 4096, seed=1)
+    bench.announce("Bodén and Wiles: summed gradients", 0.01)
+    summed = yield from bench.train(ANBNCN, replace(PAPER, state_rate_scale=1.0), 1024)
+    bench.announce("Bodén and Wiles: fine-tuning", 0.07)
+    tuned = yield from _depths_after(bench, fine_tuned, their_best, 160)
+
+    bench.announce("Bodén and Wiles: three state units", 0.05)
+    three = yield from bench.train(ANBNCN, replace(PAPER, units=3), 3072)
+    bench.announce("Bodén and Wiles: fine-tuning three units", 0.04)
+    three_tuned = yield from _depths_after(bench, fine_tuned, three, 50)
+
+    bench.announce("Bodén and Wiles: aⁿbⁿ", 0.1)
+    anbn = yield from bench.train(ANBN, PAPER, 512, PAPER_GRID)
+    elman = replace(PAPER, network="srn")
+    bench.announce("Bodén and Wiles: the SRN on aⁿbⁿ", 0.1)
+    anbn_srn = yield from bench.train(ANBN, elman, 512, PAPER_GRID)
+    srn = []
+    for rate, momentum in ((0.5, 0.0), (0.3, 0.5)):
+        bench.announce("Bodén and Wiles: the SRN on aⁿbⁿcⁿ", 0.02)
+        recipe = replace(elman, units=3, learning_rate=rate, momentum=momentum)
+        srn.append((yield from bench.train(ANBNCN, recipe, 1024)))
+    return BodenWiles(
+        grid, their_best, our_best, summed, tuned, three, three_tuned, anbn, anbn_srn, tuple(srn)
+    )
+
+
+def _levy(bench: Bench) -> Job[list[LevyRuns]]:
+    runs = []
+    for name, method in product(levy.EXPERIMENTS, sorted(levy.METHODS)):
+        bench.announce(f"Levy: {levy.EXPERIMENTS[name].subject} by {levy.METHODS[method]}", 0.025)
+        trials = [(name, bench.seed + offset, method) for offset in range(bench.size(12))]
+        counts = yield from bench.each(lambda trial: levy.strings_decoded(*trial)[0], trials)
+        runs.append(LevyRuns(name, method, tuple(counts)))
+    return runs
+
+
+def _ours(bench: Bench) -> Job[Ours]:
+    bench.announce("Ours: the reliable recipe", 0.02)
+    starts = Axis("start", ("oscillating", "random"))
+    reliable = yield from bench.train(ANBNCN, RELIABLE, 2048, (starts,))
+    bench.announce("Ours: a start for each mechanism", 0.01)
+    starts = Axis("start", ("oscillating", "monotonic", "spiralling"))
+    by_start = yield from bench.train(ANBN, RELIABLE, 512, (starts,))
+    bench.announce("Ours: fine-tuning", 0.02)
+    tuned = yield from _depths_after(bench, fine_tuned, reliable, 32)
+    imposed = {}
+    for rate in RATES:
+        bench.announce("Ours: sharpening", 0.01)
+        imposed[rate] = yield from _depths_after(bench, partial(sharpened, rate=rate), reliable, 32)
+
+    bench.announce("Ours: the parser on held-out expressions", 0.03)
+    count = bench.size(HELD_OUT_EACH_SIZE)
+    scores = yield from bench.each(
+        lambda size: arithmetic_scores(shipped_parser("arithmetic"), count, [size])[0], SIZES
+    )
+    return Ours(reliable, tuned, imposed, by_start, scores, count)
+
+
+def _depths_after(
+    bench: Bench, step: Callable[[TrainedNetwork], TrainedNetwork], results: Results, most: int
+) -> Job[Depths]:
+    """Replay solutions of the first cell, taking one from each order of strings in turn."""
+    sample = results.cells[0]
+    solutions = sample.where(~np.isnan(sample["solved_after"]))
+    turns = np.arange(len(solutions.rows)) - solutions.groups.searchsorted(solutions.groups)
+    chosen = np.argsort(turns, kind="stable")[: bench.size(most)]
+    task = cast(CountingTask, results.experiment.task)
+
+    def measure(row: int) -> tuple[int, int, bool]:
+        after = step(results.member(row).replay())
+        refused = after.origin.sharpening_refused is not None
+        return depth(after.network, task), depth(after.network, task, "mixed"), refused
+
+    measured = yield from bench.each(measure, solutions.rows[chosen].tolist())
+    descending, mixed, refused = np.array(measured, dtype=np.float64).reshape(-1, 3).T
+    return Depths(descending, mixed, solutions.groups[chosen], int(refused.sum()))

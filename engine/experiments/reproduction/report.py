@@ -1,0 +1,114 @@
+"""The reproduction from start to finish, written as one HTML file that needs no other."""
+
+import importlib.metadata
+import re
+import time
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+import resources
+from engine.bptt.recipe import RELIABLE
+from engine.dynamics.mechanism import MECHANISMS
+from engine.experiments import intervals
+from engine.experiments.reproduction.bench import Bench, Stage
+from engine.experiments.reproduction.claims import claims
+from engine.experiments.reproduction.comparisons import Comparison, of_depths, of_estimate, of_rate
+from engine.experiments.reproduction.counting_figures import (
+    depth_histogram,
+    eigenvalue_scatter,
+    specimen,
+)
+from engine.experiments.reproduction.decoder_figures import plate
+from engine.experiments.reproduction.findings import Findings, gather
+from engine.experiments.wording import duration
+from engine.files.disk import write_bytes
+from engine.iraam import gallery
+from engine.languages.depth import DEPTH_CAP
+from engine.parsing import levy
+
+_LEVY_RESOLUTION = 100  # Of his figure 4.
+
+
+@dataclass(frozen=True)
+class Finished(Stage):
+    findings: Findings
+    comparisons: dict[str, list[Comparison]]
+    seconds: float
+
+
+def write_report(
+    path: Path, scale: float = 1.0, seed: int = 0, threads: int | None = None
+) -> Generator[Stage, None, None]:
+    """`scale` multiplies every sample size. The last stage is `Finished`."""
+    began = time.perf_counter()
+    findings = yield from gather(Bench(scale, seed, threads))
+    yield Stage(1.0, "Writing the report")
+    comparisons = claims(findings)
+    judged = [each.verdict for section in comparisons.values() for each in section]
+    differing, alike = judged.count("differs"), judged.count("consistent")
+    unknown = judged.count("too few to tell")
+    tally = f"Of the papers' claims, {alike} are consistent with our runs and {differing} differ"
+    tally += f"; for {unknown} the samples are too few to tell." if unknown else "."
+    finished = Finished(1.0, tally, findings, comparisons, time.perf_counter() - began)
+    write_bytes(path, render(finished, scale, seed).encode())
+    yield finished
+
+
+def render(finished: Finished, scale: float, seed: int) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resources.FOLDER / "report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {
+        "rate": of_rate,
+        "estimate": of_estimate,
+        "median_depth": of_depths,
+        "percent": intervals.percent,
+        "thousands": "{:,.0f}".format,
+        "typeset": _typeset,
+    }
+    return templates.get_template("report.html").render(
+        tally=finished.words,
+        claims=finished.comparisons,
+        bw=finished.findings.boden_wiles,
+        levy_runs=finished.findings.levy,
+        ours=finished.findings.ours,
+        figures=_figures(finished.findings),
+        took=duration(finished.seconds),
+        version=importlib.metadata.version("cascade-lab"),
+        scale=scale,
+        seed=seed,
+        levy=levy,
+        intervals=intervals,
+        RELIABLE=RELIABLE,
+        DEPTH_CAP=DEPTH_CAP,
+    )
+
+
+def _figures(findings: Findings) -> dict[str, Any]:
+    runs, starts = findings.boden_wiles, findings.ours.starts
+    spiral = replace(gallery.GALLERY["spiral"].decoder, resolution=_LEVY_RESOLUTION)
+    return {
+        "depths": depth_histogram(runs.tuned.descending),
+        "scatters": [eigenvalue_scatter(each) for each in (runs.anbn, runs.their_best)],
+        "anbncn": specimen("oscillating", runs.their_best),
+        "anbn": specimen("oscillating", runs.anbn),
+        "mechanisms": {name: specimen(name, runs.anbn, starts) for name in MECHANISMS[:3]},
+        "spiral": plate(spiral, 400),
+        "anbn_decoder": plate(gallery.ANBN, 256),
+        "arithmetic_decoder": plate(gallery.ARITHMETIC, 256),
+    }
+
+
+def _typeset(text: str) -> Markup:
+    """Give names such as λba their subscripts, and keep an equation on one line."""
+    unbroken = re.sub(r" ([=≤≥]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+    return Markup(re.sub(r"([κλδε])([abc]+)", r"\1<sub>\2</sub>", str(escape(unbroken))))
