@@ -1,0 +1,43 @@
+"""What the analysis of one network costs, in CPU time."""
+
+import time
+import timeit
+
+from msgspec.structs import replace
+
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.fine_tuning import fine_tuned
+from engine.bptt.population import train_population
+from engine.bptt.recipe import RELIABLE
+from engine.dynamics.census import census
+from engine.dynamics.fixed_points import fixed_points, period_two_orbits
+from engine.dynamics.portrait import portrait
+from engine.dynamics.sharpening import sharpened
+from engine.files.examples import opening_network
+
+
+def main() -> None:
+    trained = opening_network()
+    for units in (2, 3, 8, 64):
+        time_analysis(trained.task, units)
+    print(f"Sharpening to λ = -0.98: {milliseconds(lambda: sharpened(trained), 3):.0f} ms")
+    print(f"Fine-tuning, reliable: {milliseconds(lambda: fine_tuned(trained), 2):.0f} ms")
+
+
+def time_analysis(task, units):
+    recipe, count = replace(RELIABLE, units=units, strings=2000), 64 if units < 64 else 1
+    *_, progress = train_population(Curriculum.of(task, True), recipe, 0, count, 1)
+    stack = progress.finished[0].stack
+    network = stack.network(0)
+    timings = {
+        "all fixed points": lambda: [fixed_points(network, symbol) for symbol in range(3)],
+        "with criteria": lambda: portrait(network, task).criteria,
+        "period-2 orbits": lambda: period_two_orbits(network, 1),
+    }
+    figures = [f"{name} {milliseconds(function):.2f} ms" for name, function in timings.items()]
+    each = milliseconds(lambda: census(stack, task), 3) / count
+    print(f"{units} units: {', '.join(figures)}, in a census {each:.3f} ms a network")
+
+
+def milliseconds(function, repeats=10):
+    return 1000 * min(timeit.repeat(function, timer=time.process_time, number=1, repeat=repeats))

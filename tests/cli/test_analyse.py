@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from app.cli import main
+from engine.bptt.presets import preset
+from engine.dynamics.sharpening import sharpened
+from engine.files.examples import EXAMPLES, Example, opening_network
+from engine.files.networks import open_network, save_network
+from engine.languages.catalog import built_in
+from engine.scn.running import passes
+from resources import FOLDER
+
+OPENING = FOLDER / "networks" / "anbncn.json"
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)))
+
+
+def test_json_has_the_keys_that_scripts_rely_on():
+    facts = json.loads(run("analyse", OPENING, "--json").stdout)
+    assert (facts["depth"], facts["mixed_depth"], facts["mechanism"]) == (10, 10, "oscillating")
+    assert (facts["solved"], facts["labels"]) == (True, ["oscillating start"])
+    kinds = [(each["symbol"], each["kind"]) for each in facts["fixed_points"]]
+    assert kinds == [("a", "attractor"), ("b", "saddle"), ("c", "saddle")]
+    (largest, imaginary), (second, _) = facts["fixed_points"][1]["eigenvalues"]
+    assert largest < -1 < second < imaginary == 0
+    assert facts["criteria"][1] == {
+        "name": "λba",
+        "value": largest,
+        "ideal": None,
+        "published": [-1.38, 0.05],
+    }
+
+
+def test_text_says_what_was_imposed_and_that_the_depth_is_a_floor(tmp_path):
+    save_network(tmp_path / "n.json", sharpened(opening_network()))
+    text = run("analyse", tmp_path / "n.json", "--noise", 1e-4).stdout
+    for words in ("imposed, not learned", "at least 1,024 descending", "under noise", "λa·λba"):
+        assert words in text
+
+
+def test_what_is_undefined_is_null(tmp_path):
+    recipe = preset("reliable", built_in("tomita1"))
+    save_network(tmp_path / "n.json", Example("", "", "tomita1", recipe, 0).train())
+    facts = json.loads(run("analyse", tmp_path / "n.json", "--json").stdout)
+    assert (facts["depth"], facts["mechanism"], facts["criteria"]) == (None, None, [])
+    assert facts["fixed_points"]
+    assert "counting languages" in run("analyse", tmp_path / "n.json").stdout
+    assert run("analyse", tmp_path / "n.json", "--noise", 0.1).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["missing.json"], "Cannot read"),
+        ([__file__], "damaged"),
+        ([OPENING, "--noise=nan"], "noise"),
+    ],
+)
+def test_bad_input_is_one_sentence(arguments, cause):
+    result = run("analyse", *arguments)
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert cause in result.stderr
+
+
+def test_the_examples_are_rebuilt_from_their_seeds(tmp_path):
+    assert run("examples", "--out", tmp_path).exit_code == 0
+    for example in EXAMPLES:
+        rebuilt, shipped = open_network(tmp_path / example.file_name), example.open()
+        assert passes(shipped.network, shipped.task.solution_tape(shipped.strict))
+        assert rebuilt.origin == shipped.origin
+        assert rebuilt.network.V.tolist() == shipped.network.V.tolist()
+    assert "already holds" in run("examples", "--out", tmp_path).stderr

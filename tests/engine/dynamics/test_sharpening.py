@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+import pytest
+
+from engine.bptt.recipe import RELIABLE
+from engine.dynamics.counting_plot import counting_curves
+from engine.dynamics.noise import noisy_depth
+from engine.dynamics.portrait import portrait
+from engine.dynamics.sharpening import sharpen, sharpened
+from engine.errors import InputError
+from engine.files.examples import Example
+from engine.languages.counting import CountingTask
+from engine.languages.depth import DEPTH_CAP, depth
+from engine.scn.running import passes, trace
+
+
+def trained_on(task, seed=0, **settings):
+    return Example("", "", task, msgspec.structs.replace(RELIABLE, **settings), seed).train()
+
+
+@pytest.fixture(scope="module")
+def revisions(examples):
+    return list(sharpen(examples["anbncn"]))
+
+
+@pytest.mark.parametrize(("name", "units"), [("anbn", 2), ("anbncn", 2), ("anbncndn", 3)])
+def test_it_counts_past_250_along_any_chain(name, units):
+    result = sharpened(trained_on(name, units=units, strings=30_000), rate=0.9)
+    network, task = result.network, result.task
+    assert "sharpened: criteria imposed, not learned" in result.origin.labels
+    assert passes(network, task.solution_tape(strict=True))
+    assert min(depth(network, task), depth(network, task, "mixed")) >= 250
+    assert passes(network, task.tape_of(np.random.default_rng(0).integers(1, 11, 3000)))
+    for row in portrait(network, task).criteria:
+        assert row.ideal is None or row.value == pytest.approx(row.ideal, abs=1e-12)
+
+
+def test_the_equations_in_plain_numpy_count_to_1000(examples):
+    network, n = sharpened(examples["anbncn"]).network, 1000
+    symbols, state = [0] * n + [1] * n + [2] * n, network.state
+    for symbol, following in zip(symbols, [*symbols[1:], 0], strict=True):
+        inputs = np.outer(np.append(state, 1), np.append(np.eye(3)[symbol], 1))
+        if symbol:
+            assert np.flatnonzero(np.tensordot(network.W, inputs) > 0).tolist() == [following]
+        state = 1 / (1 + np.exp(-np.tensordot(network.V, inputs)))
+
+
+def test_it_animates_and_the_depth_climbs(revisions):
+    fractions = [revision.fraction for revision in revisions]
+    assert fractions == sorted(set(fractions))
+    assert fractions[-1] == pytest.approx(1)
+    assert all(revision.trained.origin.sharpened for revision in revisions)
+    task = revisions[0].trained.task
+    depths = [depth(revision.trained.network, task) for revision in revisions[-16::5]]
+    assert depths == sorted(set(depths))
+
+
+def test_a_second_sharpening_goes_further_and_a_third_is_refused(revisions):
+    *_, last = sharpen(revisions[-1].trained)
+    assert depth(last.trained.network, last.trained.task) == DEPTH_CAP
+    with pytest.raises(InputError, match="fully sharpened"):
+        next(sharpen(last.trained))
+
+
+def test_it_reads_no_string_beyond_the_training_range(examples, monkeypatch):
+    lengths, tape_of = [], CountingTask.tape_of
+
+    def recording(task, counts, *rest, **named):
+        lengths.extend(counts)
+        return tape_of(task, counts, *rest, **named)
+
+    monkeypatch.setattr(CountingTask, "tape_of", recording)
+    task = CountingTask(("a", "b", "c"), max_n=7)
+    assert sharpened(replace(examples["anbncn"], task=task)).origin.sharpened
+    assert max(lengths) == 7
+
+
+def test_it_never_returns_a_network_that_fails(examples, monkeypatch):
+    monkeypatch.setattr("engine.dynamics.design.STEPS", 0)
+    result = sharpened(examples["anbncn"])
+    assert result.network is examples["anbncn"].network
+    assert "no longer solved" in result.origin.sharpening_refused
+
+
+@pytest.mark.parametrize(
+    ("task", "settings", "reason"),
+    [
+        ("dyck1", {"strings": 1}, "equal counts"),
+        ("anbn", {"network": "srn", "strings": 1}, "SRN"),
+        ("anbn", {"units": 1, "strings": 1}, "two state units"),
+        ("anbn", {"strings": 1}, "until it solves"),
+        ("anbn", {"start": "spiralling"}, "is spiralling"),
+    ],
+)
+def test_it_says_why_a_network_does_not_suit(task, settings, reason):
+    trained = trained_on(task, **settings)
+    result = sharpened(trained)
+    assert reason in result.origin.sharpening_refused
+    assert result.network is trained.network
+    assert not result.origin.sharpened
+
+
+def test_the_counting_plot_falls_and_rises_in_straight_lines(revisions):
+    network, task = revisions[-1].trained.network, revisions[-1].trained.task
+    tape = task.tape_of([200])
+    curves = counting_curves(
+        portrait(network, task), tape.steps.symbols, trace(network, tape).after
+    )
+    for curve, start in zip(curves, (0, 200), strict=True):
+        counting = curve.distances[start : start + 400]
+        ratios = counting[1:] / counting[:-1]
+        assert ratios[50:199] == pytest.approx(0.9, abs=1e-3)
+        assert ratios[200:350] == pytest.approx(1 / 0.9, abs=1e-3)
+        assert np.isnan(curve.distances).sum() == 200
+
+
+def test_depth_gives_way_to_noise_at_the_rate_of_the_counter(revisions):
+    network, task = revisions[-1].trained.network, revisions[-1].trained.task
+    assert noisy_depth(network, task, 0) == depth(network, task)
+    lost = noisy_depth(network, task, 1e-12) - noisy_depth(network, task, 1e-6)
+    assert lost == pytest.approx(np.log(1e-6) / np.log(0.9), abs=15)
+    assert noisy_depth(network, task, 0.1) < task.max_n
