@@ -13,10 +13,11 @@ from app.trees.map_view import TreeMapView
 from app.trees.tree_item import Emphasis
 from app.trees.tree_view import TreeView
 from engine.arrays import Floats
-from engine.iraam.decoding import Decoding, unfold
+from engine.iraam.decoding import MAX_NODES, Decoding, unfold
 from engine.iraam.trees import Address, s_expression
 
 _STEP_MS, _WHOLE_ORBIT_MS = 450, 3000
+_HASTY_NODES = 31
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Down": (0, -1), "Up": (0, 1)}
 
 
@@ -68,9 +69,10 @@ class OrbitPanel(Card):
         if self.transport.last:
             self.transport.play()
 
-    def refresh(self) -> None:
-        """Decode the pinned point again, with the map that is now on show."""
-        self._pinned, self._hovered, self._current = self._unfold(self.point), None, None
+    def refresh(self, hasty: bool = False) -> None:
+        """Decode the pinned point with the map on show; in haste, cut a large tree off sooner."""
+        self._pinned = self._unfold(self.point, _HASTY_NODES if hasty else MAX_NODES)
+        self._hovered = self._current = None
         depth = self._pinned.depth if self._pinned else 0
         self.transport.pause()
         self.transport.setEnabled(depth > 0)
@@ -78,9 +80,11 @@ class OrbitPanel(Card):
         self._map_view.show_orbit(self._pinned)
         self._jump_to(depth, last=depth)
 
-    def _unfold(self, point: Floats | None) -> Decoding | None:
+    def _unfold(self, point: Floats | None, max_nodes: int = MAX_NODES) -> Decoding | None:
         shaded = self._map_view.shaded
-        return None if shaded is None or point is None else unfold(shaded.trees.decoder, point)
+        if shaded is None or point is None:
+            return None
+        return unfold(shaded.trees.decoder, point, max_nodes)
 
     def _hover(self, point: Floats | None) -> None:
         if not self.transport.playing:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QTabWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
 from app.decoder.breed_panel import BreedPanel
 from app.decoder.climb_panel import ClimbPanel
@@ -15,7 +15,7 @@ from app.decoder.orbit_panel import OrbitPanel
 from app.decoder.weights import WeightEditor
 from app.shell.controls import button, check_box, choice, describe, label, tooltip
 from app.shell.dialogs import ask_open_path
-from app.shell.layout import Card, row, stack
+from app.shell.layout import Card, row
 from app.shell.tab import Tab
 from app.trees.map_maker import MapMaker
 from app.trees.map_view import TreeMapView
@@ -67,10 +67,11 @@ class DecoderTab(Tab):
         ):
             panel.setContentsMargins(0, 6, 0, 2)
             self.panels.setTabToolTip(self.panels.addTab(panel, name), tooltip(tip))
-        tools = Card(self.panels)
-        for card in (self.orbit, tools):  # So that no message makes the pictures jump.
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        side = stack((self.orbit, 6), (tools, 5))
+        side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        side.addWidget(self.orbit)
+        side.addWidget(Card(self.panels))
+        side.setSizes([6000, 5000])  # Only the proportion counts.
+        side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self.body.addLayout(row((Card(self.map_view), 4), (side, 3)))
         self.panels.currentChanged.connect(self._inform_panel)
         self.finder.found.connect(self._show_findings)
@@ -83,7 +84,6 @@ class DecoderTab(Tab):
         exhibits = {exhibit.title: name for name, exhibit in GALLERY.items()}
         self.gallery = form.add_row("Gallery", choice(exhibits), "Decoders to start from.")
         self.gallery.setPlaceholderText("Your own")
-        self._description = form.add(label(tone="hint", wrap=True))
         self.resolution = form.add_row(
             "Resolution",
             choice({f"{size} × {size}": size for size in RESOLUTIONS}),
@@ -95,6 +95,8 @@ class DecoderTab(Tab):
         opening = self.add_file_action("Open decoder…", self._ask_and_open)
         saving = self.add_save_action("Save decoder…", "decoder.json", self._save)
         form.add_heading("This decoder")
+        # Under the weights, which would otherwise move in mid-drag as this text changes length.
+        self._description = form.add(label(tone="hint", wrap=True))
         form.add_across(
             button("Open…", "Open a decoder file.", opening.trigger, "folder-open-outline"),
             button("Save…", "Save this decoder as a file.", saving.trigger, "content-save-outline"),
@@ -210,7 +212,7 @@ class DecoderTab(Tab):
             f"{self.model.specimen.caption} · {count} at {size} × {size} · attractor of "
             f"{pixel_count(trees.attractor_pixels)} · deepest tree {trees.heights.max()} levels"
         )
-        self.orbit.refresh()
+        self.orbit.refresh(hasty=self.model.drafting)
         self._inform_panel()
 
     def _inform_panel(self) -> None:

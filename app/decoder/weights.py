@@ -32,8 +32,9 @@ class WeightField(QDoubleSpinBox):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(40)
-        self.lineEdit().setCursor(Qt.CursorShape.SizeHorCursor)
-        self.lineEdit().installEventFilter(self)
+        for part in (self, self.lineEdit()):
+            part.setCursor(Qt.CursorShape.SizeHorCursor)
+            part.installEventFilter(self)
 
     def textFromValue(self, value: float) -> str:
         return super().textFromValue(value).rstrip("0").removesuffix(self.locale().decimalPoint())
@@ -56,6 +57,7 @@ class WeightField(QDoubleSpinBox):
                     self.released.emit()
                 else:
                     self.selectAll()
+                return True
         return False
 
     def _drag(self, mouse: QMouseEvent, last_x: float, value: float) -> None:

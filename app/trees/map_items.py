@@ -22,8 +22,9 @@ class SquareImage(Overlay):
         self.image: QImage | None = None
 
     def set_image(self, image: QImage | None) -> None:
-        self.image = image
-        self.update()
+        if image is not self.image:
+            self.image = image
+            self.update()
 
     def draw(self, painter: QPainter) -> None:
         if self.image is None:
@@ -47,9 +48,10 @@ class LabelledPoints(Overlay):
         self.labels: tuple[str, ...] = ()
 
     def set_points(self, points: Floats | None, labels: Sequence[str] = ()) -> None:
-        self.points = np.empty((0, 2)) if points is None else np.reshape(points, (-1, 2))
-        self.labels = tuple(labels)
-        self.update()
+        points = np.empty((0, 2)) if points is None else np.reshape(points, (-1, 2))
+        if tuple(labels) != self.labels or not np.array_equal(points, self.points):
+            self.points, self.labels = points, tuple(labels)
+            self.update()
 
     def draw(self, painter: QPainter) -> None:
         places, frame = self.to_pixels(self.points), self.getViewBox().sceneBoundingRect()

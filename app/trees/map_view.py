@@ -18,10 +18,12 @@ from app.trees.shading import ShadedMap, height_colour, indexed_image
 from app.trees.tree_view import GESTURES
 from engine.arrays import Flags, Floats
 from engine.iraam.decoding import Decoding
+from engine.iraam.pixels import centres
 
 _RIM = 0.035  # Room around the unit square for the marks on its edges
 _AXIS_WIDTH, _AXIS_HEIGHT = 54, 40
-_VEIL = 0.82
+_VEIL = 0.72
+_MOST_SPECKS = 300  # A region of fewer pixels would be lost to sight, so each gets a mark.
 
 
 class TreeMapView(Plot):
@@ -39,6 +41,7 @@ class TreeMapView(Plot):
         self._own_entries: Sequence[KeyEntry] = ()
         self._map: SquareImage = self.add(SquareImage())
         self._veil: SquareImage = self.add(SquareImage(), z=1)
+        self._specks: LabelledPoints = self.add(LabelledPoints("s", "accent"), z=2)
         self.terminals: LabelledPoints = self.add(LabelledPoints("x", "text"), z=21)
         self.points: LabelledPoints = self.add(LabelledPoints("d", "accent"), z=3)
         self.orbit: OrbitItem = self.add(OrbitItem(), z=20)
@@ -76,7 +79,11 @@ class TreeMapView(Plot):
     def show_region(self, region: Flags | None) -> None:
         """Veil all pixels but these."""
         self.region = region
-        table = [theme.colour("ground", _VEIL).rgba(), theme.colour("accent", 0.45).rgba()]
+        if region is not None and np.count_nonzero(region) <= _MOST_SPECKS:
+            self._specks.set_points(centres(np.flatnonzero(region), len(region)))
+        else:
+            self._specks.set_points(None)
+        table = [theme.colour("ground", _VEIL).rgba(), theme.colour("accent", 0.6).rgba()]
         self._veil.set_image(
             None if region is None else indexed_image(region.view(np.uint8), table)
         )

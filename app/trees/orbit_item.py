@@ -12,7 +12,7 @@ from engine.arrays import Floats
 from engine.iraam.decoding import Decoding, Node
 from engine.iraam.trees import CUT_OFF
 
-_MOST_BOLD_NODES = 60  # Beyond this, wide lines would be slow, and would hide each other.
+_MOST_BOLD_NODES = 40  # Deeper levels are drawn thin, or they would be slow and hide each other.
 
 
 def orbit_key(map_names: tuple[str, ...]) -> list[KeyEntry]:
@@ -63,31 +63,48 @@ class OrbitItem(Overlay):
         tails = self.to_pixels(starts)
         heads = self.to_pixels(starts + self.progress[:, None] * (self._points - starts))
         shown = np.flatnonzero(self.progress > 0).tolist()
-        bold = len(nodes) <= _MOST_BOLD_NODES
-        for index in range(self.decoding.arity):
-            lines = [QLineF(tails[node], heads[node]) for node in shown if nodes[node].map == index]
-            pens = [theme.pen("ground", 4, 0.8), theme.pen(index, 2)]
-            for pen in pens if bold else [theme.pen(index, 1, 0.55)]:
-                painter.setPen(pen)
-                painter.drawLines(lines)
-        for node in reversed(shown):  # So that the root is on top.
-            arrived = self.progress[node] == 1
-            _draw_node(
-                painter, nodes[node], heads[node], (11 if bold else 6) * theme.scale, arrived
-            )
+        depths = [len(node.address) for node in nodes]
+        thin_from = sorted(depths)[_MOST_BOLD_NODES] if len(nodes) > _MOST_BOLD_NODES else np.inf
+        for bold in (False, True):
+            part = [at for at in shown if (depths[at] < thin_from) == bold]
+            self._draw_steps(painter, {at: nodes[at] for at in part}, tails, heads, bold)
+        if shown:
+            painter.setPen(theme.pen("ground"))
+            painter.setBrush(theme.brush("text"))
+            _stamp(painter, "star", 22 * theme.scale, heads[:1])
         if self.current is not None:
             draw_ring(painter, heads[self.current], 11 * theme.scale)
 
-
-def _draw_node(painter: QPainter, node: Node, centre: QPointF, size: float, arrived: bool) -> None:
-    painter.setPen(theme.pen("ground"))
-    if node.map is None:
-        painter.setBrush(theme.brush("text"))
-        painter.drawPath(shape_path("star", centre, 22 * theme.scale))
-    else:
-        painter.setBrush(theme.brush(node.map))
-        painter.drawPath(shape_path(symbol_shape(node.map), centre, size))
-    if arrived and node.symbol not in (None, CUT_OFF):
+    def _draw_steps(
+        self,
+        painter: QPainter,
+        nodes: dict[int, Node],
+        tails: list[QPointF],
+        heads: list[QPointF],
+        bold: bool,
+    ) -> None:
+        size = (11 if bold else 4.5) * theme.scale
+        by_map: dict[int, list[int]] = {}
+        for at, node in nodes.items():
+            if node.map is not None:
+                by_map.setdefault(node.map, []).append(at)
+        for index, made in by_map.items():
+            haloed = [theme.pen("ground", 4, 0.8), theme.pen(index, 2)]
+            for pen in haloed if bold else [theme.pen(index, 1, 0.4)]:
+                painter.setPen(pen)
+                painter.drawLines([QLineF(tails[at], heads[at]) for at in made])
+        painter.setPen(theme.pen("ground") if bold else Qt.PenStyle.NoPen)
+        for index, made in by_map.items():
+            painter.setBrush(theme.brush(index))
+            _stamp(painter, symbol_shape(index), size, [heads[at] for at in made])
         painter.setPen(theme.pen("text"))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(centre, 0.8 * size, 0.8 * size)
+        ends = [at for at, node in nodes.items() if node.symbol not in (None, CUT_OFF)]
+        _stamp(painter, "o", 1.6 * size, [heads[at] for at in ends if self.progress[at] == 1])
+
+
+def _stamp(painter: QPainter, shape: str, size: float, places: list[QPointF]) -> None:
+    """Orbits merge as they fall, so many nodes share a place, which is painted once."""
+    mark = shape_path(shape, QPointF(), size)
+    for x, y in {(place.x(), place.y()): None for place in places}:
+        painter.drawPath(mark.translated(x, y))

@@ -13,7 +13,7 @@ from engine.iraam.tree_map import TreeMap, tree_map
 
 # Colour 0 is the attractor's. The rest fit one byte, so a change of theme swaps only a table.
 _BANDS, _SHADES = 23, 11
-_SHALLOW_HUE, _DEEP_HUE = 50, -175  # Amber, through rose and violet, to teal
+_SHALLOW_HUE, _DEEP_HUE = 165, 380  # Teal, through blue, violet and rose, to amber
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,15 +87,22 @@ class TreeItem(Overlay):
         )
         painter.setFont(theme.font(1.15 * radius / theme.font().pixelSize(), bold=True))
         visible = self.getViewBox().sceneBoundingRect().adjusted(-radius, -radius, radius, radius)
+        dots: dict[tuple[Ink, float], list[QPointF]] = {}
         for node, (place, symbol) in enumerate(zip(places, layout.symbols, strict=True)):
             if not visible.contains(place):
                 continue
             if ghost[node] or symbol is None:
                 ink: Ink = "border" if ghost[node] else "wrong" if wrong[node] else "muted"
-                _draw_dot(painter, place, max(0.24 * radius, 1), ink)
+                dots.setdefault((ink, max(0.24 * radius, 1)), []).append(place)
+                continue
+            ink = "wrong" if wrong[node] else emphasis.inks.get(symbol, "text")
+            ink = "warning" if symbol == CUT_OFF else ink
+            if radius < _LEAST_LEGIBLE_RADIUS:
+                dots.setdefault((ink, min(radius, 2.5)), []).append(place)
             else:
-                ink = "wrong" if wrong[node] else emphasis.inks.get(symbol, "text")
-                _draw_leaf(painter, place, radius, symbol, "warning" if symbol == CUT_OFF else ink)
+                _draw_leaf(painter, place, radius, symbol, ink)
+        for (ink, size), centres in dots.items():
+            _draw_dots(painter, centres, size, ink)
         if emphasis.current in layout.addresses:
             node = layout.addresses.index(emphasis.current)
             size = radius if layout.symbols[node] else 0.4 * radius
@@ -121,16 +128,14 @@ class TreeItem(Overlay):
             painter.drawLines(lines)
 
 
-def _draw_dot(painter: QPainter, centre: QPointF, radius: float, ink: Ink) -> None:
+def _draw_dots(painter: QPainter, centres: list[QPointF], radius: float, ink: Ink) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.brush(ink))
-    painter.drawEllipse(centre, radius, radius)
+    for centre in centres:
+        painter.drawEllipse(centre, radius, radius)
 
 
 def _draw_leaf(painter: QPainter, centre: QPointF, radius: float, symbol: str, ink: Ink) -> None:
-    if radius < _LEAST_LEGIBLE_RADIUS:
-        _draw_dot(painter, centre, min(radius, 2.5), ink)
-        return
     metrics = QFontMetricsF(painter.font())
     text = "∗" if symbol == "*" else symbol  # The typewriter's asterisk sits too high.
     if len(text) > _MOST_LETTERS:

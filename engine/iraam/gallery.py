@@ -78,7 +78,7 @@ GALLERY = {
     ),
     "anbn": Exhibit(
         "Levy's aⁿbⁿ",
-        "Derived by hand from his figure 5. Each stripe below the diagonal is one n.",
+        "Derived by hand from his figure 5. Its stripes hold the trees for n up to 10.",
         ANBN,
     ),
     "arithmetic": Exhibit(

@@ -35,7 +35,7 @@ def pixel_graph(maps: Floats, resolution: int) -> PixelGraph:
 
 def pixels_at(points: Floats, resolution: int) -> Pixels:
     """The pixel of each `[..., 2]` point; one outside the unit square takes the nearest."""
-    cells = _cell(np.clip(np.nan_to_num(points), 0, 1), resolution)
+    cells = _cell(np.fmin(np.fmax(points, 0), 1), resolution)  # Unlike clip, these drop NaN.
     return cells[..., 1] * resolution + cells[..., 0]
 
 

@@ -103,9 +103,7 @@ def time_drag(application):
     for name, point in (("a small", tab.orbit.point), ("the largest", np.array([0.1, 0.1]))):
         tab.orbit.pin(point)
         follow()
-        print(
-            f"A dragged weight to the painted tab, with {name} orbit: {milliseconds(follow, 40):.1f} ms"
-        )
+        print(f"Dragged weight to painted tab, {name} orbit: {milliseconds(follow, 40):.1f} ms")
     tab.shutdown()
 
 
@@ -114,6 +112,6 @@ def count_levy_fits():
         for method, words in METHODS.items():
             right, total = np.array([strings_decoded(name, s, method) for s in range(LEVY_SEEDS)]).T
             print(
-                f"{name}, {words}: {(right == total).sum()} of {LEVY_SEEDS} seeds fit every string; "
+                f"{name}, {words}: {(right == total).sum()} of {LEVY_SEEDS} seeds fit all; "
                 f"{right.mean():.1f} of {total[0]} strings on average"
             )

@@ -1,6 +1,6 @@
+from random import Random
+
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.iraam.trees import (
@@ -13,16 +13,18 @@ from engine.iraam.trees import (
     subtrees,
 )
 
-trees = st.recursive(
-    st.sampled_from(["a", "b", "+", "dog"]),
-    lambda inner: st.lists(inner, min_size=1, max_size=3).map(tuple),
-    max_leaves=12,
-)
+
+def random_tree(rng, depth):
+    if not depth or rng.random() < 0.2:
+        return rng.choice(["a", "+", "dog"])
+    return tuple(random_tree(rng, depth - 1) for _ in range(rng.choice([1, 2, 2, 2, 3])))
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=50)
-@given(trees, trees)
-def test_trees_read_back_and_differ_only_where_marked(tree, other):
+@pytest.mark.parametrize("seed", range(20))
+def test_trees_read_back_and_differ_only_where_marked(seed):
+    rng = Random(seed)
+    tree, other = random_tree(rng, 3), random_tree(rng, 3)
+    assert not differences(tree, tree)
     assert read_tree(s_expression(tree)) == tree
     assert leaves(tree) == s_expression(tree).replace("(", "").replace(")", "").split()
     assert bool(differences(tree, other)) == (tree != other)
