@@ -4,11 +4,13 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QMenu
 
+from app.shell.axes import Axes
 from app.shell.controls import describe
 from app.shell.export import add_export_entries, copy_figure
 from app.shell.key import Key, KeyEntry
@@ -118,14 +120,9 @@ class Plot(Figure):
     """A figure with named axes. It does not range itself: call `view.setRange`."""
 
     def __init__(self, name: str, tip: str, x_label: str, y_label: str) -> None:
-        self.plot = pg.PlotItem(enableMenu=False)
-        self.plot.hideButtons()
-        self.plot.disableAutoRange()
-        for side in ("bottom", "left"):  # Once an axis has a label, this call itself rescales it.
-            self.plot.getAxis(side).enableAutoSIPrefix(False)
-        self.plot.layout.setContentsMargins(0, 6, 12, 2)
+        self.plot = Axes()
         self._labels = {"bottom": x_label, "left": y_label}
-        super().__init__(name, tip, self.plot, self.plot.getViewBox())
+        super().__init__(name, tip, self.plot, self.plot.view)
 
     def set_axis_labels(self, x_label: str, y_label: str) -> None:
         if (x_label, y_label) != tuple(self._labels.values()):
@@ -139,7 +136,20 @@ class Plot(Figure):
             axis.setTextPen(theme.pen("muted"))
             axis.setTickPen(theme.pen("muted"))
             axis.setStyle(tickFont=theme.font(0.85), tickLength=4, maxTickLevel=1, tickAlpha=140)
-            axis.label.setFont(theme.font(0.9))
-            axis.setLabel(html.escape(text), color=theme.colour("muted").name())
+            if axis.isVisible():  # Setting a label would show it.
+                axis.setLabel(html.escape(text), color=theme.colour("muted").name())
         self.plot.getAxis("bottom").setHeight((38 if self._labels["bottom"] else 22) * theme.scale)
         super()._style_frame()
+
+    def _arrange(self) -> None:
+        super()._arrange()
+        rooms = {"bottom": self.plot.width() - 50, "left": self.plot.height() - 30 * theme.scale}
+        for side, text in self._labels.items():  # A long label shrinks, rather than overflow.
+            length = QFontMetricsF(theme.font()).horizontalAdvance(text) or 1
+            axis, font = (
+                self.plot.getAxis(side),
+                theme.font(np.clip(rooms[side] / length, 0.6, 0.9)),
+            )
+            if axis.label.font() != font:
+                axis.label.setFont(font)
+                axis.resizeEvent()

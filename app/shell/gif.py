@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from app.shell.waiting import JobDialog
 from engine.files.disk import write_bytes
 
-MAX_FRAMES = 400
-MAX_WIDTH = 1100
+MAX_FRAMES = 300
+MAX_WIDTH = 1280
 _LAST_FRAME_MS = 1500
 
 

@@ -1,5 +1,6 @@
 """Starting the application, and stopping it."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -29,6 +30,9 @@ def launch(file: Path | None) -> int:
         signal.signal(stop, lambda *_: application.exit())
     window.show()
     application.processEvents()  # The first picture, before loading competes for the GIL.
+    # Modules live for ever, and looking through them would make each collection take 0.1 s.
+    gc.freeze()
+    window.preparation.runner.done.connect(lambda: gc.freeze())
     window.preparation.begin()
     if file is not None:
         QTimer.singleShot(0, window, lambda: window.workspace.open(file))

@@ -2,10 +2,9 @@
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
-from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLineEdit, QWidget
 
 from app.shell.controls import button, icon_button, label, relabel
-from app.shell.figure import Figure
 from app.shell.layout import GAP, Card, row, stack
 from app.shell.lessons import Lesson, Step, find_control, reveal, set_control
 from app.shell.tabs import Tabs
@@ -24,7 +23,9 @@ class LessonBar(QFrame):
             "Previous step", "Go back in the lesson.", lambda: self._go(-1), "arrow-left"
         )
         self.press_button = button("Press it for me", "Do what this step asks.", self._press)
-        self.next_button = button("", "", lambda: self._go(1), primary=True)
+        self.next_button = button(
+            "Next", "Go on with the lesson.", lambda: self._go(1), primary=True
+        )
         leave = icon_button("Leave lesson", "Put the lesson away.", self.end, "close")
         words = stack(self.heading, self.words, gap=1)
         layout = row((words, 1), self.press_button, self.back_button, self.next_button, leave)
@@ -80,8 +81,8 @@ class LessonBar(QFrame):
 
 
 def _frame_of(widget: QWidget) -> QWidget:
-    """A figure has no margin to draw a ring in, but its card has."""
-    holder = widget.parentWidget() if isinstance(widget, Figure) else None
+    """A figure or a panel has no margin to draw a ring in, but its card has."""
+    holder = None if isinstance(widget, QAbstractButton | QLineEdit) else widget.parentWidget()
     while holder is not None and not isinstance(holder, Card):
         holder = holder.parentWidget()
     return holder or widget

@@ -19,7 +19,7 @@ Ink = Role | int  # A role, or the index of a symbol.
 Appearance = Literal["system", "light", "dark"]
 
 TEXT_PIXELS = 13
-PRESENTATION_SCALE = 1.4
+PRESENTATION_SCALE = 1.3
 
 _QT_ROLES: dict[Role, tuple[str, ...]] = {
     "window": ("Window", "AlternateBase"),
@@ -101,9 +101,11 @@ class Theme(QObject):
         self.palette = DARK if dark else LIGHT
         for role, colour in self._icon_colours.items():
             colour.setRgba(self.colour(role).rgba())
-        QApplication.setPalette(self._qt_palette())
-        QApplication.setFont(self.font())
-        cast(QApplication, QApplication.instance()).setStyleSheet(self._style_sheet())
+        application = cast(QApplication, QApplication.instance())
+        application.setStyleSheet("")  # Replacing one sheet by another is four times as slow.
+        application.setPalette(self._qt_palette())
+        application.setFont(self.font())
+        application.setStyleSheet(self._style_sheet())
         self.changed.emit()
 
     def _qt_palette(self) -> QPalette:
@@ -123,12 +125,14 @@ class Theme(QObject):
             "disabled": self.colour("muted", 0.6).name(argb),
             "accent_hover": self.colour("accent").lighter(112).name(),
             "text_size": f"{self.font().pixelSize()}px",
+            "menu_size": f"{TEXT_PIXELS}px",
             "small_size": f"{self.font(0.9).pixelSize()}px",
             "large_size": f"{self.font(1.2).pixelSize()}px",
             "icon_size": f"{round(18 * self.scale)}px",
         }
         for role, value in self.palette.roles.items():
             values |= {role: value, f"{role}_wash": self.colour(role, 0.13).name(argb)}
+        values["warning_wash"] = self.colour(1, 0.16).name(argb)  # Its own would be muddy.
         sheet = Path(__file__).with_name("style.qss").read_text(encoding="utf-8")
         return Template(sheet).substitute(values)
 

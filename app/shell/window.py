@@ -43,7 +43,7 @@ class Window(QMainWindow):
         self.preparation = Preparation()
         self.presentation = QAction("&Presentation mode", self, checkable=True)
         self.presentation.setShortcut("F5")
-        self._help: HelpWindow | None = None
+        self.help: HelpWindow | None = None
         self._lay_out()
         self._connect()
         add_menus(self)
@@ -58,8 +58,8 @@ class Window(QMainWindow):
             self.lesson_bar.begin(lesson)
 
     def show_help(self) -> None:
-        self._help = self._help or HelpWindow(self)
-        self._help.open_at(self.tabs.front_title)
+        self.help = self.help or HelpWindow(self)
+        self.help.open_at(self.tabs.front_title)
 
     def shutdown(self) -> None:
         """Join every thread."""

@@ -7,10 +7,10 @@ from tests.app.menus import choose
 
 # What the window must say after a step, if the lesson is telling the truth.
 BORNE_OUT = {
-    "Counting with a fixed point": {3: "outputs a: right", 5: "scored steps wrong"},
+    "Counting with a fixed point": {3: "outputs a: right", 5: "Wrong at"},
     "Counting up and down at once": {1: "outputs a: right", 5: "Solved after"},
     "Why learning is unstable": {1: "24 times in 25", 2: "Solved after", 5: "oscillating start"},
-    "What exact criteria buy": {1: "scored steps wrong", 4: "All 200 scored steps right"},
+    "What exact criteria buy": {1: "Wrong at", 4: "Right at all 200"},
     "Trees in a fractal": {1: "Spiral", 4: "pixels", 5: "bred"},
     "Parsing without a stack": {},
 }

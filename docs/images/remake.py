@@ -1,0 +1,86 @@
+"""Remakes every picture in this folder from the real window: `uv run docs/images/remake.py`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QApplication
+
+from app.shell.garbage import collect_on_gui_thread
+from app.shell.gif import GifRecorder
+from app.shell.lessons import Value, find_control, lessons, reveal, set_control
+from app.shell.theme import theme
+from app.shell.unseen import settle
+from app.shell.window import Window
+
+FOLDER = Path(__file__).parent
+SIZE = (1280, 760)
+TRAINING_FRAMES = 40
+FRAME_MS = 160
+
+
+def arrange(window: Window, title: str, controls: dict[str, Value], look: str = "") -> None:
+    tab = window.tabs.bring(title)
+    settle(tab)
+    for name, value in controls.items():
+        set_control(find_control(tab, name), value)
+        settle(tab)
+    if look:
+        reveal(find_control(tab, look))
+    if focused := window.focusWidget():
+        focused.clearFocus()
+    settle(tab)
+
+
+def photograph(window: Window, name: str) -> None:
+    picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3).save(
+        FOLDER / f"{name}.png", optimize=True
+    )
+
+
+def animate(window: Window) -> None:
+    """The opening network's training, and then a string step by step."""
+    arrange(window, "Dynamics", {"String": "a^6 b^6 c^6"})
+    strings = find_control(window.tabs.front, "Moment").value()
+    frames: list[dict[str, Value]] = [
+        *({"Moment": strings * (i + 1) // TRAINING_FRAMES} for i in range(TRAINING_FRAMES)),
+        *({"Position in string": step // 2} for step in range(2 * 19)),
+    ]
+
+    def show_frame(frame: int) -> None:
+        arrange(window, "Dynamics", frames[frame])
+
+    GifRecorder(window, FOLDER / "training.gif", len(frames), show_frame, FRAME_MS).exec()
+
+
+def main() -> None:
+    collect_on_gui_thread(QApplication([]))
+    theme.install("light")
+    window = Window()
+    window.resize(*SIZE)
+    window.show()
+    arrange(window, "Dynamics", {}, look="Counting plot")
+    photograph(window, "dynamics")
+    arrange(window, "Parse", {"Expression": "a+b*(c+a)*b"})
+    photograph(window, "parse")
+    arrange(window, "Decoder", {"Tree to find": "((a b) (b b))"})
+    photograph(window, "decoder")
+    arrange(window, "Experiments", {})
+    photograph(window, "experiments")
+    window.tabs.renew("Dynamics")
+    animate(window)
+    theme.set_appearance("dark")
+    window.teach(lessons()[1])
+    window.presentation.toggle()
+    arrange(window, "Dynamics", {"Position in string": 13}, look="Counting plot")
+    photograph(window, "presenting")
+    window.shutdown()
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["CASCADE_LAB_HOME"] = home
+        main()
