@@ -37,15 +37,14 @@ class Bench:
     recipe: Recipe  # For the training to come.
     seed: int
     index: int = 0
-    run: Run | None = None  # None for a network that came without its history.
+    run: Run | None = None  # None before training, or if it came without its history.
     finished: bool = False  # Whether Train starts afresh, rather than from what is on show.
 
     @classmethod
     def untrained(cls, task: Task, recipe: Recipe, seed: int, index: int = 0) -> "Bench":
-        state = begin(Curriculum.of(task, recipe.strict), recipe, seed, index)
-        timeline = Timeline.starting(state, recipe, Vitals.of(state.network, task))
-        bench = cls(TrainedNetwork(state.network, task, Origin()), recipe, seed, index)
-        return bench.showing(Run(timeline, timeline.head))
+        network = begin(Curriculum.of(task, recipe.strict), recipe, seed, index).network
+        origin = Origin(recipe=recipe, seed=seed, index=index, strings=0)
+        return cls(TrainedNetwork(network, task, origin), recipe, seed, index)
 
     @classmethod
     def opened(cls, trained: TrainedNetwork) -> "Bench":
@@ -65,6 +64,10 @@ class Bench:
     @property
     def strings(self) -> int:
         return self.trained.origin.strings or 0
+
+    @property
+    def is_untrained(self) -> bool:
+        return self.trained.origin.strings == 0 and not self.trained.origin.edited
 
     @property
     def on_timeline(self) -> bool:
@@ -113,7 +116,7 @@ class Bench:
             return replace(self.run, timeline=self.run.timeline.until(self.run.at), ending=None)
         state = resume(self.trained.network, self.seed, self.index, self.strings)
         timeline = Timeline.starting(state, self.recipe, Vitals.of(state.network, self.task))
-        return Run(timeline, timeline.head, self.trained.origin)
+        return Run(timeline, timeline.head, None if self.is_untrained else self.trained.origin)
 
     def takes_live(self, recipe: Recipe) -> bool:
         live = {setting: getattr(recipe, setting) for setting in LIVE_SETTINGS}

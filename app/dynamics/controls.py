@@ -57,7 +57,7 @@ class TrainButtons(QWidget):
         bench = self._model.settled
         if self._model.activity == "training":
             relabel(self.train, "Pause", "Hold training at this string.", "pause")
-        elif bench.finished or bench.trained.origin.strings == 0:
+        elif bench.finished or bench.is_untrained:
             relabel(self.train, "Train", "Train this seed's network from the beginning.", "play")
         else:
             relabel(self.train, "Continue", "Train on from the network on show.", "play")

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker
 
+from app.dynamics.bench import Bench
 from app.dynamics.model import Model
 from app.dynamics.scene import Scene
 from app.dynamics.standing import Mark, example_text
@@ -20,12 +21,12 @@ class HistoryCard(Card):
         self.strip = Strip(model.stage.scene)
         self.replay = icon_button("", "", self._toggle_replay, "play")
         self.moment = describe(
-            whole_number(0, 0, 0),
+            whole_number(0, _MOST_STRINGS, 0),  # A changing range would lay the window out again.
             "Moment",
             "The number of strings that the network on show has been trained on. Any earlier "
             "moment is rebuilt exactly.",
         )
-        self.moment.setMinimumWidth(112)
+        self.moment.setMinimumWidth(90)
         self.button_place = row()  # For the Train button, while the settings are hidden.
         heading = row(
             label("Training", "heading"),
@@ -45,6 +46,8 @@ class HistoryCard(Card):
     def show_scene(self, scene: Scene) -> None:
         self.plot.show_scene(scene)
         self.strip.show_scene(scene)
+        if self._model.stage.up_to_date or self._model.activity or not self.moment.hasFocus():
+            self._show_moment(scene.bench)
 
     def _show_model(self) -> None:
         model, run = self._model, self._model.bench.run
@@ -55,14 +58,14 @@ class HistoryCard(Card):
         travels = run is not None and len(run.timeline.checkpoints) > 1
         self.replay.setEnabled(travels)
         self.moment.setEnabled(travels)
-        moments = (run.timeline.first, run.at, run.timeline.head) if run else (model.bench,) * 3
-        first, now, last = (min(moment.strings, _MOST_STRINGS) for moment in moments)
-        if model.activity != "rewinding":
+        if model.stage.up_to_date:
+            self._show_moment(model.bench)
+
+    def _show_moment(self, bench: Bench) -> None:
+        now = min(bench.run.at.strings if bench.run else bench.strings, _MOST_STRINGS)
+        if self._model.activity != "rewinding" and now != self.moment.value():
             with QSignalBlocker(self.moment):
-                if (first, last) != (self.moment.minimum(), self.moment.maximum()):
-                    self.moment.setRange(first, last)
-                if now != self.moment.value():
-                    self.moment.setValue(now)
+                self.moment.setValue(now)
 
     def _toggle_replay(self) -> None:
         if self._model.activity == "replaying":

@@ -21,7 +21,7 @@ _LONGEST_RECALL = 200_000  # Strings. A longer history is not worth retraining u
 _SCOUTING_SECONDS = 0.3
 _SLOWEST_RUN = 10  # Strings a second.
 _FILM_SECONDS = 8
-_IMPROVING_SECONDS = 3
+_REVISING_SECONDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,14 +119,14 @@ def find_seed(bench: Bench) -> Iterator[Progress]:
     raise InputError(f"None of {SEEDS_TO_TRY} seeds solves {bench.task.title} with this recipe.")
 
 
-def improve(bench: Bench, steps: Callable[[], Iterable[Revision]]) -> Iterator[Progress]:
+def revise(bench: Bench, steps: Callable[[], Iterable[Revision]]) -> Iterator[Progress]:
     """Show sharpening or fine-tuning, no faster than the eye can follow."""
     began, told = time.monotonic(), 0.0
     progress = Progress(bench, 0)
     for step in steps():
         shown = replace(bench, trained=step.trained, finished=True)
         progress = Progress(shown, step.fraction, step.words)
-        while time.monotonic() < began + step.fraction * _IMPROVING_SECONDS or (
+        while time.monotonic() < began + step.fraction * _REVISING_SECONDS or (
             time.monotonic() > told + 2 * FRAME_SECONDS
         ):
             yield progress

@@ -4,7 +4,9 @@ Qt's own transforms lose their way at a zoom of 1e-9, and stall on lines that ru
 out of view. So the tab maps and clips in float64 itself, and hands Qt only what is visible.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,7 +25,7 @@ class Lens:
     width: float
     height: float
 
-    @property
+    @cached_property
     def magnification(self) -> Floats:
         """Pixels for each unit of x and of y. Pixels count downwards."""
         return np.array(
@@ -43,10 +45,13 @@ class Lens:
         return (self.top - value) * self.height / (self.top - self.bottom)
 
     def sees(self, pixels: Floats) -> Flags:
-        return ((pixels >= 0) & (pixels <= (self.width, self.height))).all(axis=-1)
+        x, y = pixels.T
+        return (x >= 0) & (y >= 0) & (x <= self.width) & (y <= self.height)
 
     def clip(self, starts: Floats, ends: Floats) -> tuple[Floats, Flags]:
         """The visible parts `[n, 2, 2]` of segments in pixels, and which segments have one."""
+        if (seen := self.sees(starts) & self.sees(ends)).all():
+            return np.hstack([starts, ends]).reshape(-1, 2, 2), seen
         run = ends - starts
         with np.errstate(all="ignore"):  # Liang and Barsky's method; infinities fall out right.
             near, far = -starts / run, ((self.width, self.height) - starts) / run
@@ -58,12 +63,13 @@ class Lens:
 
     def chord(self, point: Floats, direction: Floats) -> Floats | None:
         """The two pixels at which an endless line enters and leaves the view."""
-        along, pixel = direction * self.magnification, self.pixels(point)
-        length = np.hypot(*along)
-        if not 0 < length < np.inf:
-            return None
-        along /= length
-        middle = pixel + along * (((self.width / 2, self.height / 2) - pixel) @ along)
-        reach = along * (self.width + self.height)
-        parts, _ = self.clip((middle - reach)[None], (middle + reach)[None])
-        return parts[0] if len(parts) else None
+        along, pixel = (direction * self.magnification).tolist(), self.pixels(point).tolist()
+        enter, leave = -math.inf, math.inf
+        for start, run, size in zip(pixel, along, (self.width, self.height), strict=True):
+            if run:
+                near, far = sorted((-start / run, (size - start) / run))
+                enter, leave = max(enter, near), min(leave, far)
+            elif not 0 <= start <= size:
+                return None
+        visible = -math.inf < enter < leave < math.inf
+        return np.outer((enter, leave), along) + pixel if visible else None

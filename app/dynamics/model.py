@@ -21,6 +21,7 @@ from engine.bptt.recipe import Recipe
 from engine.bptt.revision import Revision
 from engine.bptt.trained import TrainedNetwork
 from engine.dynamics.sharpening import sharpen
+from engine.languages.catalog import BUILT_IN
 from engine.languages.task import Task
 
 Activity = Literal[
@@ -45,6 +46,7 @@ class Model(QObject):
         self.activity: Activity | None = None
         self.progress: Progress | None = None
         self._stopping = True  # Whether the present run stops when solved.
+        self._own_run = True  # A run replayed from an experiment is no new work.
         self._before: Bench | None = None  # To go back to, if the present job does not finish.
         self._runner = Runner(self)
         self._runner.interval = FRAME_SECONDS
@@ -78,6 +80,8 @@ class Model(QObject):
 
     def set_task(self, task: Task, recipe: Recipe) -> None:
         self._replace("change task", Bench.untrained(task, recipe, self.bench.seed))
+        if task not in BUILT_IN.values():
+            self.worked.emit()
 
     def set_recipe(self, recipe: Recipe) -> None:
         """Rates change in mid-run. Any other setting leads back to an untrained network."""
@@ -103,7 +107,7 @@ class Model(QObject):
 
     def replay(self, task: Task, recipe: Recipe, seed: int, index: int) -> None:
         self._replace("open network", Bench.untrained(task, recipe, seed, index))
-        self._stopping = True
+        self._stopping, self._own_run = True, False
         self._begin("training", jobs.train(self.bench, BRISK, stop=True))
 
     def find_seed(self) -> None:
@@ -146,7 +150,7 @@ class Model(QObject):
     def halt(self) -> None:
         """Stop whatever is running. A run stays where it is; anything else is taken back."""
         self._runner.cancel()
-        if self.activity == "training":
+        if self.activity == "training" and self._own_run:
             self.worked.emit()
         bench, self._before, self.activity, self.progress = self.settled, None, None, None
         self._show(bench)
@@ -174,23 +178,27 @@ class Model(QObject):
 
     def edit(self, weight: Weight, value: float, same_gesture: bool = False) -> None:
         self.halt()
+        seen, network = self.stage.scene.network, self.bench.trained.network
+        if (seen.kind, seen.W.shape) != (network.kind, network.W.shape):
+            return  # The table still shows the network before last.
+        self.worked.emit()
         if not same_gesture:
             self._remember("edit weight", self.bench)
         self._show(self.bench.edited(weight, value))
 
     def sharpen(self) -> None:
-        self._improve("sharpening", sharpen)
+        self._revise("sharpening", sharpen)
 
     def fine_tune(self) -> None:
-        self._improve("fine-tuning", fine_tune)
+        self._revise("fine-tuning", fine_tune)
 
     # The machinery.
 
-    def _improve(
+    def _revise(
         self, activity: Activity, method: Callable[[TrainedNetwork], Iterator[Revision]]
     ) -> None:
         self.halt()
-        steps = jobs.improve(self.bench, partial(method, self.bench.trained))
+        steps = jobs.revise(self.bench, partial(method, self.bench.trained))
         self._before = self.bench
         self._begin(activity, steps)
 
@@ -201,8 +209,9 @@ class Model(QObject):
         self._begin("training", jobs.train(self.bench, self.pace, self._stopping))
 
     def _guard_history(self) -> None:
+        self._own_run = True
         self.worked.emit()
-        if not self.bench.at_head:
+        if not (self.bench.at_head if self.bench.run else self.bench.is_untrained):
             self._remember("train from here", self.bench)
 
     def _leave_altered_network(self) -> None:
@@ -236,6 +245,7 @@ class Model(QObject):
         activity, before, self._before = self.activity, self._before, None
         if activity and before:
             self._remember(activity, before)
+            self.worked.emit()
         self.halt()
         if activity == "searching" and last:
             self._replace("find a seed", last.bench)

@@ -103,7 +103,7 @@ def advice(scene: Scene, activity: Activity | None) -> Advice:
         offers: tuple[Offer, ...] = ("Use the reliable recipe" if paper else "Keep training",)
         text = (what or f"Not solved in {strings}.") + (odds or " Another seed may do it.")
         return Advice(text, "warning", ("Find a seed that solves", *offers))
-    if origin.strings == 0 and bench.on_timeline:
+    if bench.is_untrained:
         return Advice(
             f"Untrained. Press Train to watch it learn.{odds}",
             offers=("Find a seed that solves",) * paper,

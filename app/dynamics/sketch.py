@@ -3,16 +3,15 @@
 from collections.abc import Hashable, Sequence
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
 
-from app.dynamics.labels import Labels
+from app.dynamics.labels import Labels, Pixel
 from app.dynamics.lens import Lens
 from app.shell.key import shape_path
-from app.shell.theme import theme
+from app.shell.theme import Ink, theme
 from engine.arrays import Floats
-
-Pixel = Floats | Sequence[float]
 
 
 class Sketch:
@@ -31,6 +30,14 @@ class Sketch:
     def curve(self, pixels: Floats, pen: QPen) -> None:
         """Through successive pixels, clipped to the view, with a gap at each NaN."""
         self.lines(self.lens.clip(pixels[:-1], pixels[1:])[0], pen)
+
+    def graph(self, pixels: Floats, ink: Ink, bold: bool = False) -> None:
+        """A long curve from left to right. Two thin strokes cost a tenth of one wide one."""
+        path = pg.arrayToQPath(pixels[:, 0], pixels[:, 1].clip(-9, self.lens.height + 9), "finite")
+        for shift in (-0.35, 0.35) if bold else (0,):
+            self.painter.strokePath(
+                path.translated(shift * theme.scale / 2, shift * theme.scale), theme.pen(ink)
+            )
 
     def level(self, value: float, pen: QPen) -> None:
         y = round(self.lens.y(value)) + 0.5
@@ -62,7 +69,9 @@ class Sketch:
         if pen:
             self.painter.strokePath(path, pen)
 
-    def chevrons(self, tips: Floats, headings: Floats, pen: QPen) -> None:
-        """Open arrowheads, each as long as its heading."""
-        wings = headings[:, ::-1] * (0.6, -0.6)
-        self.lines(np.hstack([tips, tips - headings + wings, tips, tips - headings - wings]), pen)
+    def arrows(self, tails: Floats, tips: Floats, head: float, pen: QPen) -> None:
+        """Each with an open head, whose length is the share `head` of its own."""
+        back = (tails - tips) * head
+        wings = back[:, ::-1] * (0.6, -0.6)
+        barbs = tips + back + wings, tips + back - wings
+        self.lines(np.concatenate([tips, tails, tips, barbs[0], tips, barbs[1]], axis=1), pen)

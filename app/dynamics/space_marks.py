@@ -129,8 +129,7 @@ def draw_flow(sketch: Sketch, scene: Scene, symbol: int) -> None:
     lengths = np.hypot(*(heads - tails).T)[:, None] + 1e-9
     arrows = (heads - tails) / np.sqrt(lengths * lengths.max()) * min(lens.width, lens.height) / 17
     pen = theme.pen(symbol, 1, 0.55)
-    sketch.lines(np.hstack([tails - arrows / 2, tails + arrows / 2]), pen)
-    sketch.chevrons(tails + arrows / 2, arrows / 4, pen)
+    sketch.arrows(tails - arrows / 2, tails + arrows / 2, 0.25, pen)
     for cycle in scene.cycles[:12]:
         pair = lens.pixels(scene.plane.project(cycle.points))
         sketch.curve(pair, theme.pen(symbol, 1, dashed=True))
@@ -206,8 +205,8 @@ def _draw_arrows(
     along, pixel = direction * sketch.lens.magnification, sketch.lens.pixels(point)
     ways = np.outer((1, -1), along * theme.scale / np.hypot(*along))
     if sketch.lens.sees(pixel):
-        sketch.lines(np.hstack([pixel + 12 * ways, pixel + 28 * ways]), pen)
-        sketch.chevrons(pixel + ways * (28 if outward else 13), ways * (6 if outward else -6), pen)
+        near, far = pixel + 13 * ways, pixel + 28 * ways
+        sketch.arrows(*((near, far) if outward else (far, near)), 0.4, pen)
 
 
 def _draw_turn(sketch: Sketch, scene: Scene, fixed: FixedPoint, vector: Floats, pen: QPen) -> None:
@@ -219,4 +218,5 @@ def _draw_turn(sketch: Sketch, scene: Scene, fixed: FixedPoint, vector: Floats, 
         arc = pixel + arc * (24 * theme.scale / radius)
         sketch.curve(arc, pen)
         heading = arc[-1:] - arc[-2]
-        sketch.chevrons(arc[-1:], heading * 6 * theme.scale / (np.hypot(*heading[0]) + 1e-9), pen)
+        heading *= 6 * theme.scale / (np.hypot(*heading[0]) + 1e-9)
+        sketch.arrows(arc[-1:] - heading, arc[-1:], 1, pen)

@@ -1,4 +1,4 @@
-"""The state space. It needs only a scene, so it also serves outside the tab."""
+"""The state space: its layers, and zooming and clicking in it."""
 
 import math
 from functools import partial
@@ -197,7 +197,7 @@ class SpacePlot(ScenePlot):
             paths.draw_trajectory(sketch, self.shown)
 
     def _draw_marks(self, sketch: Sketch) -> None:
-        scene, focus, criteria = self.shown, self.focus, self.shown.portrait.criteria
+        scene, focus = self.shown, self.focus
         unsure = "" if scene.portrait.complete else " There may be more fixed points."
         if note := (scene.plane.note + unsure).strip():
             sketch.labels.note(note)
@@ -210,8 +210,8 @@ class SpacePlot(ScenePlot):
         if "Eigenvectors" in self.layers:
             marks.draw_eigenvectors(sketch, scene, focus)
         paths.draw_orbits(sketch, scene)
-        if self.criterion is not None and self.criterion < len(criteria):
-            marks.draw_criterion(sketch, scene, criteria[self.criterion])
+        if self.criterion is not None and self.criterion < len(scene.portrait.criteria):
+            marks.draw_criterion(sketch, scene, scene.portrait.criteria[self.criterion])
         if "Fixed points" in self.layers:
             marks.draw_fixed_points(sketch, scene, focus)
         if "Trajectory" in self.layers:

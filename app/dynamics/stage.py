@@ -11,6 +11,8 @@ from app.dynamics.scene import Outlook, Scene, compose
 from app.shell.runner import Runner
 from engine.compiling import machine_code_ready
 
+_MOST_UNITS_UNCOMPILED = 3  # Plain Python would take seconds over a wider network.
+
 
 class Stage(QObject):
     """Composes one scene at a time, always of the newest bench, so a slow one only skips frames."""
@@ -64,7 +66,8 @@ class Stage(QObject):
     def _compose(self) -> None:
         if not self._composing:
             self._composing = True
-            self._runner.call(self._job(machine_code_ready.is_set()), needs_machine_code=False)
+            wide = self._bench.trained.network.units > _MOST_UNITS_UNCOMPILED
+            self._runner.call(self._job(machine_code_ready.is_set()), needs_machine_code=wide)
 
     def _job(self, judge: bool) -> partial[Scene]:
         return partial(compose, self._bench, self.outlook, self.scene.plane, judge)

@@ -41,9 +41,8 @@ class StepBar(Card):
         self.tape.sought.connect(self.go_to)
         self.moved.connect(self.tape.show_step)
         stage.outlook_changed.connect(self._show_text)
-        stage.scene_changed.connect(self._show_scene)
         self._show_text()
-        self._show_scene(stage.scene)
+        self.show_scene(stage.scene)
 
     @property
     def step(self) -> int:
@@ -95,8 +94,9 @@ class StepBar(Card):
         if self.field.text() != self._stage.outlook.text:
             self.field.setText(self._stage.outlook.text)
 
-    def _show_scene(self, scene: Scene) -> None:
-        if (length := len(scene.walk)) != self.transport.last:
+    def show_scene(self, scene: Scene) -> None:
+        length = len(scene.walk)
+        if length != self.transport.last and scene.outlook.text == self.field.text():
             self.transport.set_last(length)
             self.transport.timer.setInterval(
                 max(16, min(_STEP_MS, _LONGEST_PLAY_MS // (length + 1)))
@@ -105,7 +105,7 @@ class StepBar(Card):
         self._narrate()
 
     def _narrate(self) -> None:
-        walk = self._stage.scene.walk
+        walk = self.tape.shown.walk
         if walk.error:
             self.field.show_error(walk.error)
             return

@@ -16,13 +16,14 @@ from app.dynamics.history_card import HistoryCard
 from app.dynamics.model import Model
 from app.dynamics.narration import status
 from app.dynamics.noise_panel import NoisePanel
+from app.dynamics.rota import Rota
 from app.dynamics.saved import SavedRun, SavedTab
 from app.dynamics.scene import Scene
 from app.dynamics.space_card import SpaceCard
 from app.dynamics.step_bar import StepBar
 from app.dynamics.time_plots import EigenvaluePlot
 from app.dynamics.weights_panel import WeightsPanel
-from app.shell.controls import action, describe, tooltip
+from app.shell.controls import Command, action, describe, tooltip
 from app.shell.layout import COLUMN_WIDTH, Card, stack
 from app.shell.tab import Tab
 from engine.bptt.recipe import Recipe
@@ -31,6 +32,7 @@ from engine.files.networks import NetworkDocument, open_network
 from engine.languages.task import Task
 
 _UNDO_LIMIT = 50  # Each entry may keep a whole timeline alive.
+_ANIMATED = ("training", "replaying")
 _PANELS = {
     "Eigenvalues": "The eigenvalues over training, with the bifurcations.",
     "Criteria": "How nearly this network meets the paper's criteria for counting.",
@@ -63,6 +65,7 @@ class DynamicsTab(Tab):
         self.panels = QTabWidget()
         self.steps = StepBar(model.stage)
         self._pictures = QWidget()
+        self._rota = Rota([self.history.show_scene, self._show_in_panels, self.steps.show_scene])
         self._lay_out()
         self._connect()
         self.exports = Exports(self, model, self._pictures, self.steps)
@@ -144,9 +147,10 @@ class DynamicsTab(Tab):
     def _connect(self) -> None:
         model = self.model
         model.stage.scene_changed.connect(self._show_scene)
+        model.changed.connect(self._catch_up)
         model.worked.connect(self.work_changed)
         model.refused.connect(self.complain)
-        model.undoable.connect(lambda name, swap: self.record_change(name, swap, swap))
+        model.undoable.connect(self._record)
         for view in (self.space.plot, self.counting, self.diagram):
             self.steps.moved.connect(view.show_step)
         self.counting.sought.connect(self.steps.go_to)
@@ -158,10 +162,22 @@ class DynamicsTab(Tab):
             self.steps.transport.take_keys(area)
         self.addAction(action(self, "Train or pause", self.controls.buttons.toggle, "Ctrl+T"))
 
+    def _record(self, name: str, swap: Command) -> None:
+        self.record_change(name, swap, swap, is_work=False)  # The model says what is work.
+
     def _show_scene(self, scene: Scene) -> None:
-        for view in (self.controls, self.space, self.history, *self._panels):
-            view.show_scene(scene)
+        self.space.show_scene(scene)
+        self.controls.show_scene(scene)
+        self._rota.show(scene, hurry=self.model.activity in _ANIMATED)
         self.set_status(status(scene))
+
+    def _show_in_panels(self, scene: Scene) -> None:
+        for panel in self._panels:
+            panel.show_scene(scene)
+
+    def _catch_up(self) -> None:
+        if self.model.activity not in _ANIMATED:
+            self._rota.show(self.model.stage.scene, hurry=False)
 
 
 def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

@@ -1,18 +1,24 @@
 """The tape: each step's input, outputs, expected symbol and verdict. Only what fits is painted."""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPixmap, QWheelEvent
 
 from app.dynamics import words
 from app.dynamics.narration import describe_outputs
 from app.dynamics.painted import LEFT, Painted, tile, write
 from app.dynamics.scene import Scene
 from app.dynamics.space_marks import output_ink
-from app.shell.theme import theme
+from app.dynamics.walk import Verdict
+from app.shell.palette import Palette
+from app.shell.theme import Ink, theme
 
+_HEIGHT = 85
 _HEADINGS = 66
+_SPILL = 12  # How far “accept” may reach beyond its step.
 # Each row's top and height.
 _ROWS = {"input": (2, 22), "outputs": (28, 22), "expected": (52, 16), "verdict": (68, 15)}
 _MOST_BARS = 10
@@ -23,7 +29,7 @@ class Tape(Painted):
 
     def __init__(self, scene: Scene) -> None:
         tip = "The typed string, step by step. Click a step to go there, or scroll."
-        super().__init__("Tape", tip, 85, scene)
+        super().__init__("Tape", tip, _HEIGHT, scene)
         self._step, self._position = 0, 0.0
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -33,16 +39,16 @@ class Tape(Painted):
 
     def box_of(self, step: int) -> QRectF:
         pitch, offset = self._layout()
-        return QRectF(_HEADINGS + step * pitch - offset, 0, pitch, self._height)
+        return QRectF(_HEADINGS + step * pitch - offset, 0, pitch, _HEIGHT)
 
     def draw(self, painter: QPainter) -> None:
         for heading, (top, height) in _ROWS.items():
             write(painter, QRectF(0, top, _HEADINGS, height), heading, "muted", where=LEFT)
         walk, (pitch, offset) = self.shown.walk, self._layout()
-        painter.setClipRect(QRectF(_HEADINGS - 1, 0, self.span, self._height))
+        painter.setClipRect(QRectF(_HEADINGS - 1, 0, self.span, _HEIGHT))
         if 0 < self._step <= len(walk):
             left = _HEADINGS + max(self._position - 1, 0) * pitch - offset
-            tile(painter, QRectF(left, 0, pitch, self._height), "accent", 0.17, 5)
+            tile(painter, QRectF(left, 0, pitch, _HEIGHT), "accent", 0.17, 5)
         first = int(offset // pitch)
         for step in range(
             first, min(len(walk), first + math.ceil((self.span - _HEADINGS) / pitch) + 1)
@@ -67,7 +73,7 @@ class Tape(Painted):
         longest = words.short(max(task.alphabet, key=len), 10)
         least = QFontMetricsF(theme.font(1 / theme.scale, True)).horizontalAdvance(longest) + 12
         least = max(least, {"next": 24, "legal": 40, "accept": 24}[task.question])
-        pitch = max(least, min(44, room / max(length, 1)))
+        pitch = max(math.ceil(least), min(44, room // max(length, 1)))
         return pitch, max(0, min((self._position - 0.5) * pitch - room / 2, length * pitch - room))
 
     def _step_at(self, x: float) -> int | None:
@@ -78,45 +84,73 @@ class Tape(Painted):
     def _draw_step(self, painter: QPainter, step: int, left: float, pitch: float) -> None:
         walk, task = self.shown.walk, self.shown.task
         symbol, verdict = int(walk.symbols[step]), walk.verdict(step)
-        box = {name: QRectF(left + 2, top, pitch - 4, high) for name, (top, high) in _ROWS.items()}
-        current, ink = step == self._step - 1, "muted" if verdict == "outside" else symbol
-        tile(painter, box["input"], ink, 1 if current else 0.2)  # type: ignore[arg-type]
-        write(
-            painter,
-            box["input"],
-            task.alphabet[symbol],
-            "ground" if current else "text",
-            1,
-            current,
-        )
         asked = task.question != "accept" or step == len(walk) - 1
-        if asked:
-            self._draw_outputs(painter, step, box["outputs"])
+        expected = "?" * (asked and verdict == "unscored")
         if verdict in ("right", "wrong"):
-            wanted, spill = walk.expected(step), 12 if task.question == "accept" else 2
-            gap = "" if all(len(name) == 1 for name in wanted) else " "
-            write(painter, box["expected"].adjusted(-spill, 0, spill, 0), gap.join(wanted))
-            write(painter, box["verdict"], "✓" if verdict == "right" else "✗", verdict, 1, True)
-        elif verdict == "unscored" and asked:
-            write(painter, box["expected"], "?", "muted")
+            wanted = walk.expected(step)
+            expected = ("" if all(len(name) == 1 for name in wanted) else " ").join(wanted)
+        cell = _Cell(
+            task.alphabet[symbol], symbol, step == self._step - 1, verdict, expected, asked
+        )
+        picture = _picture(cell, pitch, theme.palette, theme.scale * self.devicePixelRatio())
+        # On a whole pixel, or the lettering would blur.
+        painter.drawPixmap(QPointF(round((left - _SPILL) * theme.scale) / theme.scale, 0), picture)
+        if asked:
+            self._draw_outputs(painter, step, left + pitch / 2, pitch - 4)
         if step == walk.reading.leaves_at:
-            painter.fillRect(QRectF(left - 1, 0, 2, self._height), theme.brush("wrong"))
-            place = QRectF(left + 5, box["expected"].top(), 150, 30)
+            painter.fillRect(QRectF(left - 1, 0, 2, _HEIGHT), theme.brush("wrong"))
+            place = QRectF(left + 5, _ROWS["expected"][0], 150, 30)
             write(painter, place, "leaves the language", "wrong", where=LEFT)
 
-    def _draw_outputs(self, painter: QPainter, step: int, box: QRectF) -> None:
+    def _draw_outputs(self, painter: QPainter, step: int, middle: float, room: float) -> None:
         """A bar for each output, strong where it is over the line at 0.5."""
         bars = list(enumerate(self.shown.walk.trace.outputs[step].tolist()))
         if len(bars) > _MOST_BARS:
             bars = sorted(sorted(bars, key=lambda bar: -bar[1])[:4])
-        width = min(box.width() / len(bars), 10)
-        left = box.center().x() - width * len(bars) / 2
+        width, (top, full) = min(room // len(bars), 10), _ROWS["outputs"]
+        left = round(middle - width * len(bars) / 2)
         for place, (output, value) in enumerate(bars):
-            height = max(1, value * box.height())
-            bar = QRectF(left + place * width, box.bottom() - height, width - 1, height)
-            painter.fillRect(
-                bar, theme.brush(output_ink(self.shown, output), 1 if value > 0.5 else 0.4)
+            height = max(1, round(value * full))
+            brush = theme.brush(output_ink(self.shown, output), 1 if value > 0.5 else 0.4)
+            painter.fillRect(left + place * width, top + full - height, width - 1, height, brush)
+
+
+class _Cell(NamedTuple):
+    name: str
+    symbol: int
+    current: bool
+    verdict: Verdict
+    expected: str
+    asked: bool
+
+
+@lru_cache(maxsize=256)
+def _picture(cell: _Cell, pitch: float, _palette: Palette, density: float) -> QPixmap:
+    """A step without its bars. Lettering is slow, and a tape has few different steps."""
+    picture = QPixmap(math.ceil((pitch + 2 * _SPILL) * density), math.ceil(_HEIGHT * density))
+    picture.setDevicePixelRatio(density)
+    picture.fill(Qt.GlobalColor.transparent)
+    box = {name: QRectF(_SPILL + 2, top, pitch - 4, high) for name, (top, high) in _ROWS.items()}
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        ink: Ink = "muted" if cell.verdict == "outside" else cell.symbol
+        tile(painter, box["input"], ink, 1 if cell.current else 0.2)
+        write(
+            painter, box["input"], cell.name, "ground" if cell.current else "text", 1, cell.current
+        )
+        spill = _SPILL if cell.expected in ("accept", "reject") else 2
+        ink = "muted" if cell.verdict == "unscored" else "text"
+        write(painter, box["expected"].adjusted(-spill, 0, spill, 0), cell.expected, ink)
+        if cell.verdict == "right" or cell.verdict == "wrong":
+            write(
+                painter,
+                box["verdict"],
+                "✓" if cell.verdict == "right" else "✗",
+                cell.verdict,
+                1,
+                True,
             )
-        painter.setPen(theme.pen("muted", alpha=0.4))
-        middle = box.center().y() + 0.5
-        painter.drawLine(QPointF(box.left(), middle), QPointF(box.right(), middle))
+        if cell.asked:
+            half = QRectF(_SPILL + 2, box["outputs"].center().y(), pitch - 4, 1)
+            painter.fillRect(half, theme.brush("muted", 0.35))
+    return picture

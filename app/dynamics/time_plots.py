@@ -59,11 +59,7 @@ class TimePlot(ScenePlot):
     def _draw(self, sketch: Sketch) -> None:
         scene = self.shown
         if not (scene.history and scene.bench.run):
-            waiting = scene.standing is None
-            came = "This network came without its history. Press Train to watch one being made."
-            sketch.labels.note(
-                "Getting ready to show its training…" if waiting else came, centred=True
-            )
+            sketch.labels.note("Press Train, and the run is drawn here.", centred=True)
             return
         self.draw(sketch, scene.history)
         now = scene.bench.run.at.strings
@@ -115,7 +111,7 @@ class ErrorPlot(TimePlot):
             sketch.block(round(left), y, round(right), lens.height, theme.brush("right", 0.2))
         for strings in history.retunings:
             sketch.upright(strings, theme.pen("warning", dashed=True))
-        sketch.curve(self.over_time(sketch, history, history.errors), theme.pen("text", 1.5))
+        sketch.graph(self.over_time(sketch, history, history.errors), "text", bold=True)
         for strings, solved in history.turns:
             shape, ink = ("t1", theme.brush("right")) if solved else ("t", theme.brush("wrong"))
             sketch.mark(shape, (lens.x(strings), lens.height - (6 if solved else 16)), 10, ink)
@@ -159,7 +155,7 @@ class EigenvaluePlot(TimePlot):
         for symbol in self._symbols():
             for rank in range(history.rates.shape[2]):
                 pixels = self.over_time(sketch, history, history.rates[:, symbol, rank])
-                sketch.curve(pixels, theme.pen(symbol, 1 if rank else 1.6))
+                sketch.graph(pixels, symbol, bold=not rank)
         for pixel, _, symbol, kind in self._bifurcations(history):
             shape = _BIFURCATION_SHAPES[kind]
             sketch.mark(shape, pixel, 9, theme.brush("ground"), theme.pen(symbol, 1.5))

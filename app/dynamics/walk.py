@@ -78,7 +78,7 @@ class Walk:
         return self._named(steps.targets[steps.target_rows[step]])
 
     def _named(self, outputs: Floats) -> list[str]:
-        names = [self.task.outputs[output] for output in np.flatnonzero(outputs > 0.5)]
+        names = [self.task.outputs[output] for output in np.flatnonzero(outputs > 0.5).tolist()]
         return ["reject"] if self.task.question == "accept" and not names else names
 
 

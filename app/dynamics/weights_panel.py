@@ -44,15 +44,14 @@ class WeightTable(QAbstractTableModel):
 
     def show_scene(self, scene: Scene) -> None:
         network, task = scene.network, scene.task
-        shape = network.kind, network.units, task.alphabet, task.outputs
         self._weights = np.concatenate([network.V, network.W])
-        if shape == self._shape:
+        if self.fits(scene):
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(self._rows) - 1, len(self._terms) - 1)
             )
             return
         self.beginResetModel()
-        self._shape, self._units, self._alphabet = shape, network.units, task.alphabet
+        self._shape, self._units, self._alphabet = _shape(scene), network.units, task.alphabet
         self._free = np.concatenate(
             free_weights(network.kind, network.units, len(task.alphabet), network.outputs)
         )
@@ -60,6 +59,9 @@ class WeightTable(QAbstractTableModel):
         self._rows = [f"V {unit_name(unit)}" for unit in range(network.units)]
         self._rows += [f"W {words.short(name, 8)}" for name in task.outputs]
         self.endResetModel()
+
+    def fits(self, scene: Scene) -> bool:
+        return _shape(scene) == self._shape
 
     def weight(self, index: Index) -> Weight:
         (k, j), i = self._terms[index.column()], index.row()
@@ -109,6 +111,10 @@ class WeightTable(QAbstractTableModel):
         elif number != self.value(index):
             self.typed.emit(self.weight(index), number)
         return True
+
+
+def _shape(scene: Scene) -> object:
+    return scene.network.kind, scene.network.units, scene.task.alphabet, scene.task.outputs
 
 
 _SHOWN: dict[int, Any] = {
@@ -162,7 +168,9 @@ class WeightsPanel(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         self._scene = scene
-        if self.isVisible():
+        # A new value would replace what is being typed; a new shape closes the editor anyway.
+        typing = self.table.state() == QTableView.State.EditingState
+        if self.isVisible() and not (typing and self.weights.fits(scene)):
             self.weights.show_scene(scene)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from app.dynamics.lens import Lens
+from app.dynamics.scene_plot import lens_of
+
+
+def said(user):
+    return user.tab.steps.field.message.text()
+
+
+def test_keys_step_both_ways_and_say_which_state_was_read(user, qtbot, until):
+    user.type("String", "a^3 b^3 c^3")
+    assert said(user) == "Right at all 6 scored steps."
+    user.click("Tape")
+    user.tab.steps.tape.setFocus()
+    for key in (Qt.Key.Key_End, *[Qt.Key.Key_Left] * 4, Qt.Key.Key_Right):
+        qtbot.keyClick(user.tab.steps.tape, key)
+    assert "reads the 3rd b. From the state after the 2nd b, it outputs c: right" in said(user)
+    assert user.tab.space.plot.focus == 1
+    until(lambda: user.tab.space.plot.position == 6)
+
+
+def test_the_point_glides_through_the_places_between_steps(user, until):
+    places = []
+    user.tab.steps.moved.connect(lambda step, position: places.append((step, position)))
+    user.click("Forward in string")
+    until(lambda: places[-1] == (1, 1))
+    assert places[0] == (1, 0)
+    assert places == sorted(places)
+
+
+def test_enter_plays_the_string_to_its_end(user, until):
+    user.type("String", "ab", enter=True)
+    until(lambda: user.tab.steps.step == 2 and not user.tab.steps.transport.playing)
+
+
+def test_an_srn_reads_the_new_state(user):
+    user.choose("Network", "SRN")
+    user.click("Forward in string")
+    assert "From the new state" in said(user)
+
+
+def test_nothing_is_scored_from_where_the_string_leaves_the_language(user, qtbot):
+    user.type("String", "aabcc")
+    assert "leaves the language at step 4" in said(user)
+    tape = user.tab.steps.tape
+    qtbot.mouseClick(tape, Qt.MouseButton.LeftButton, pos=tape.box_of(4).center().toPoint())
+    assert said(user).startswith("Step 5 of 5")
+    assert "not scored, outside the language" in said(user)
+
+
+def test_an_unknown_symbol_is_pointed_at_and_the_text_before_it_is_still_drawn(user):
+    user.type("String", "aab?b")
+    assert user.tab.steps.field.marked == range(3, 4)
+    assert len(user.scene.walk) == 3
+    user.type("String", "aabb")
+    assert user.tab.steps.field.marked is None
+
+
+def test_a_long_string_scrubs_by_dragging_in_the_counting_plot(user):
+    user.type("String", "a^3000b^3000c^3000")
+    user.open_panel("Counting")
+    user.click_at(user.tab.counting, (4500, -1))
+    assert user.tab.steps.step == pytest.approx(4500, abs=30)
+    assert user.tab.steps.tape.rect().contains(
+        user.tab.steps.tape.box_of(user.tab.steps.step - 1).center().toPoint()
+    )
+
+
+def test_a_cell_of_the_strip_types_its_string(user, qtbot):
+    qtbot.mouseClick(user.tab.history.strip, Qt.MouseButton.LeftButton, pos=QPoint(5, 25))
+    assert user.find("String").text() == "abc"
+
+
+def test_the_wheel_zooms_to_a_billionth_and_keeps_the_fixed_point_in_place(user):
+    plot, fixed = user.tab.space.plot, user.scene.portrait.used[1].point
+    near = QPointF(user.pixel(plot, fixed) + QPoint(6, -5))
+    before = lens_of(plot.view).pixels(fixed)
+    for _ in range(35):
+        buttons, keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        phase = Qt.ScrollPhase.NoScrollPhase
+        wheel = QWheelEvent(near, near, QPoint(), QPoint(0, 120), buttons, keys, phase, False)
+        QApplication.sendEvent(plot.viewport(), wheel)
+    plot.repaint()
+    lens = lens_of(plot.view)
+    assert lens.right - lens.left < 1e-9
+    assert lens.pixels(fixed) / (lens.width, 1) == pytest.approx(before / (lens.width, 1), rel=0.1)
+    assert f"{fixed[0]:.12f}"[:11] in plot.plot.getAxis("bottom").labelText
+    user.click("Whole space")
+    assert plot.plot.getAxis("bottom").labelText == "z₁"
+
+
+def test_a_click_releases_a_state_that_settles_on_the_attractor(user):
+    user.click_at(user.tab.space.plot, (0.6, 0.6))
+    ((symbol, states),) = user.scene.orbits
+    assert states[0] == pytest.approx((0.6, 0.6), abs=0.01)
+    assert states[-1] == pytest.approx(user.scene.portrait.used[symbol].point, abs=1e-3)
+    user.click("Clear released states")
+    assert not user.scene.orbits
+
+
+@pytest.mark.parametrize("layer", ["Trajectory", "Fixed points", "Eigenvectors", "Decisions"])
+def test_each_layer_switches_off(user, layer):
+    plot = user.tab.space.plot
+    picture = plot.mapFromScene(plot.view.sceneBoundingRect()).boundingRect()
+    before = plot.grab(picture).toImage()
+    user.click(layer)
+    assert plot.grab(picture).toImage() != before
+
+
+def test_a_wide_network_is_shown_in_a_chosen_pair_of_units(user):
+    user.find("State units").setValue(4)
+    user.settle()
+    assert "principal components" in user.scene.plane.note
+    user.choose("Across", "z₃")
+    user.choose("Up", "z₄")
+    assert user.scene.plane.labels == ("z₃", "z₄")
+    user.find("State units").setValue(3)
+    user.settle()
+    assert "principal components" in user.scene.plane.note
+
+
+def test_clipping_keeps_exactly_the_visible_part_of_a_segment():
+    lens, rng = Lens(0, 1, 0, 1, 200, 100), np.random.default_rng(0)
+    for start, end in rng.uniform(-300, 400, (200, 2, 2)):
+        samples = start + np.linspace(0, 1, 2001)[:, None] * (end - start)
+        visible = samples[lens.sees(samples)]
+        parts, _ = lens.clip(start[None], end[None])
+        if len(visible):
+            assert parts[0] == pytest.approx(visible[[0, -1]], abs=0.5)
+        else:
+            assert not len(parts) or np.ptp(parts[0], axis=0).max() < 0.5

@@ -1,0 +1,176 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from app.dynamics.tab import DynamicsTab
+from engine.bptt.curriculum import Curriculum
+from engine.bptt.population import train_population
+from engine.bptt.presets import preset
+from engine.bptt.training import advance, begin
+from engine.compiling import machine_code_ready
+from engine.files.examples import EXAMPLES, opening_network
+from engine.languages.catalog import BUILT_IN
+
+
+def trained_at_once(bench, *stages):
+    curriculum = Curriculum.of(bench.task, bench.recipe.strict)
+    state = begin(curriculum, bench.recipe, bench.seed)
+    for recipe, strings in stages:
+        state = advance(state, curriculum, recipe, strings)
+    return state.network
+
+
+def same(one, other):
+    return all(np.array_equal(getattr(one, part), getattr(other, part)) for part in "VW")
+
+
+def test_it_draws_the_shipped_network_before_there_is_machine_code(show, until):
+    machine_code_ready.clear()
+    try:
+        tab = show(DynamicsTab())
+        scene = tab.model.stage.scene
+        assert [fixed.kind for fixed in scene.portrait.used] == ["attractor", "saddle", "saddle"]
+        assert (len(scene.walk), scene.standing) == (24, None)
+    finally:
+        machine_code_ready.set()
+    until(lambda: not tab.busy)
+    assert tab.status.startswith("Solved after")
+    assert "oscillating start" in tab.status
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_an_example_gets_its_history_back_and_is_nothing_to_save(user, example):
+    changes = []
+    user.tab.work_changed.connect(lambda: changes.append(1))
+    user.choose("Example", example.title)
+    assert same(user.scene.network, example.open().network)
+    assert user.scene.history.strings[[0, -1]].tolist() == [0, example.open().origin.strings]
+    assert not changes
+
+
+def test_train_pause_step_and_continue_give_the_same_network_as_one_go(user):
+    user.train_slowly()
+    user.click("Pause")
+    paused = user.scene.bench.strings
+    assert user.advice.startswith(f"Paused after {paused}")
+    user.click("Single step")
+    assert user.scene.bench.strings == paused + 1
+    user.find("Pace").setValue(5)
+    user.click("Continue")
+    assert same(user.scene.network, opening_network().network)
+    assert user.scene.trained.origin == opening_network().origin
+    assert user.advice.startswith("Solved after")
+
+
+def test_the_learning_rate_changes_in_mid_run_and_the_timeline_replays_it(user):
+    first = user.scene.bench.recipe
+    user.train_slowly()
+    user.find("Learning rate").setValue(0.05)
+    changed_at = user.tab.model.bench.strings
+    assert user.tab.model.activity == "training"
+    user.find("Pace").setValue(5)
+    user.settle()
+    assert user.scene.trained.origin.retuned
+    user.type("Moment", "503", enter=True)
+    stages = (first, changed_at), (replace(first, learning_rate=0.05), 503 - changed_at)
+    assert same(user.scene.network, trained_at_once(user.scene.bench, *stages))
+
+
+def test_reset_keeps_the_seed_and_new_seed_does_not(user):
+    user.click("Reset")
+    untrained = user.scene.network
+    assert same(untrained, trained_at_once(user.scene.bench))
+    user.click("New seed")
+    assert user.find("Seed").value() == opening_network().origin.seed + 1
+    assert not same(user.scene.network, untrained)
+
+
+def test_going_back_and_training_on_cuts_the_run_and_undo_restores_it(user):
+    last = user.scene.bench.strings
+    user.click_at(user.tab.history.plot, (last / 2, 0.1))
+    back = user.scene.bench.strings
+    assert abs(back - last / 2) < 25
+    assert same(
+        user.scene.network, trained_at_once(user.scene.bench, (user.scene.bench.recipe, back))
+    )
+    user.click("Single step")
+    assert user.scene.history.strings[-1] == back + 1
+    user.undo()
+    assert user.scene.history.strings[-1] == last
+
+
+def test_replay_runs_through_the_recorded_checkpoints(user):
+    last = user.scene.bench.strings
+    user.type("Moment", str(last - 50), enter=True)
+    user.click("Replay training")
+    assert user.scene.bench.strings == last
+    assert user.find("Train").isVisible()
+
+
+def test_a_failed_run_gives_the_paper_s_odds_and_finds_a_seed_that_solves(user):
+    user.choose("Recipe", "paper")
+    user.find("Seed").setValue(9)
+    user.train()
+    assert "Not solved in 10,000 strings" in user.advice
+    assert "24 times in 25" in user.advice
+    user.click("Find a seed that solves")
+    assert user.find("Seed").value() > 9
+    assert user.scene.standing.solved
+
+
+def test_a_run_that_diverges_says_so_and_keeps_its_last_good_network(user, monkeypatch):
+    monkeypatch.setattr("engine.bptt.stack.DIVERGED_WEIGHT", 300)
+    user.find("Learning rate").setValue(30)
+    user.train()
+    assert "ran away" in user.advice
+    assert np.abs(user.scene.network.W).max() < 300
+    user.click("Lower the rate")
+    assert user.find("Learning rate").value() == 3
+
+
+def test_a_run_that_goes_on_marks_when_the_solution_is_found_and_lost(user):
+    user.find("Strings").setValue(3000)
+    user.find("Stop when solved").setChecked(False)
+    user.train()
+    turns = user.scene.history.turns
+    assert turns[0] == (opening_network().origin.solved_after, True)
+    assert [solved for _, solved in turns[:3]] == [True, False, True]
+    user.type("Moment", str(turns[1].strings), enter=True)
+    assert not user.scene.standing.solved
+
+
+def test_it_replays_a_member_of_a_population(user, monkeypatch):
+    monkeypatch.setattr("app.dynamics.model.BRISK", user.tab.model.pace._replace(seconds_a_run=0.1))
+    task = BUILT_IN["anbn"]
+    recipe = preset("reliable", task)
+    *_, progress = train_population(Curriculum.of(task, True), recipe, 5, 4, threads=1)
+    user.tab.replay(task, recipe, 5, 3)
+    user.settle()
+    assert same(user.scene.network, progress.finished[0].network(3))
+    assert (user.find("Task").currentText(), user.find("Seed").value()) == (task.title, 5)
+
+
+@pytest.mark.parametrize(
+    ("task", "settings"),
+    [
+        ("anbn", {"units": 1}),
+        ("anbncn", {"units": 9, "network": "srn"}),
+        ("anbn", {"optimiser": "hill-climbing"}),
+        ("dyck1", {}),
+        ("tomita4", {"network": "srn"}),
+    ],
+)
+def test_every_kind_of_network_and_task_trains_and_draws_in_every_panel(user, task, settings):
+    user.choose("Task", BUILT_IN[task].title)
+    user.tab.model.set_recipe(replace(user.scene.bench.recipe, strings=200, **settings))
+    user.train()
+    assert 0 < user.scene.bench.strings <= 200
+    user.find("Flow").setCurrentIndex(2)
+    user.click_at(user.tab.space.plot, (0.2, 0.2))
+    user.click("End of string")
+    for panel in ("Criteria", "Counting", "Diagram", "Weights", "Noise"):
+        user.open_panel(panel)
+        user.tab.repaint()
+    assert len(user.scene.orbits) == 1
+    assert bool(user.scene.plane.note) == (user.scene.network.units != 2)
+    assert not user.complaints
