@@ -41,9 +41,9 @@ class SquareImage(Overlay):
 class LabelledPoints(Overlay):
     """Marks with a word beside each. A label that would cover an earlier one is left out."""
 
-    def __init__(self, shape: str, ink: Ink) -> None:
+    def __init__(self, shape: str, ink: Ink, size: float = 10) -> None:
         super().__init__()
-        self.shape_name, self.ink = shape, ink
+        self.shape_name, self.ink, self.size = shape, ink, size
         self.points = np.empty((0, 2))
         self.labels: tuple[str, ...] = ()
 
@@ -58,7 +58,7 @@ class LabelledPoints(Overlay):
         painter.setPen(theme.pen("ground"))
         painter.setBrush(theme.brush(self.ink))
         for place in places:
-            painter.drawPath(shape_path(self.shape_name, place, 10 * theme.scale))
+            painter.drawPath(shape_path(self.shape_name, place, self.size * theme.scale))
         painter.setFont(theme.font(0.95, bold=True))
         taken: list[QRectF] = []
         for place, text in zip(places, self.labels, strict=False):

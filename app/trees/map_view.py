@@ -41,7 +41,7 @@ class TreeMapView(Plot):
         self._own_entries: Sequence[KeyEntry] = ()
         self._map: SquareImage = self.add(SquareImage())
         self._veil: SquareImage = self.add(SquareImage(), z=1)
-        self._specks: LabelledPoints = self.add(LabelledPoints("s", "accent"), z=2)
+        self._specks: LabelledPoints = self.add(LabelledPoints("s", "accent", size=6), z=2)
         self.terminals: LabelledPoints = self.add(LabelledPoints("x", "text"), z=21)
         self.points: LabelledPoints = self.add(LabelledPoints("d", "accent"), z=3)
         self.orbit: OrbitItem = self.add(OrbitItem(), z=20)

@@ -78,3 +78,9 @@ def test_a_bad_decoder_file_is_refused_with_its_cause(tmp_path, change, cause):
     path.write_text(json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=cause):
         open_decoder(path)
+
+
+def test_the_file_in_the_manual_is_the_anbn_decoder(tmp_path, pytestconfig):
+    page = (pytestconfig.rootpath / "docs" / "iraam.md").read_text(encoding="utf-8")
+    (tmp_path / "d.json").write_text(page.split("```json")[1].split("```")[0])
+    np.testing.assert_equal(vars(open_decoder(tmp_path / "d.json")), vars(replace(ANBN)))
