@@ -6,7 +6,7 @@ three penalties join it. None names a fixed point or an eigenvalue, and no weigh
 - Consistency: near the end of a run, the outputs should not depend on n. A mismatch that will
   ruin n = 20 already shows, faintly, as a difference between n = 9 and n = 10.
 - Decay of the recurrent weights, which favours gentle rates, so that a mismatch grows slowly.
-- Calm: small excursions of the state, so that the logistic's curvature does not pass for a mismatch.
+- Calm: small excursions of the state, lest the logistic's curvature pass for a mismatch.
 
 Their weights were picked by looking at depth on aⁿbⁿcⁿ.
 """
@@ -28,7 +28,10 @@ COMPARED_STEPS = 4  # over the last so many steps of each run.
 
 
 def refit(network: Network, task: CountingTask, strength: float, steps: int) -> Network:
-    """Take `steps` down the loss, with the penalties at a share `strength` of their weight."""
+    """Take `steps` down the loss, with the penalties brought in as far as `strength`, up to 1.
+
+    Consistency comes in last: a fresh solution is so far from it that it would be torn apart.
+    """
     counts = np.random.default_rng(0).permutation(np.tile(np.arange(1, task.max_n + 1), 2))
     tape, short = task.tape_of(counts), task.tape_of(counts[:8])
     compared, split = _compared_steps(task, counts), network.maps.size
@@ -45,7 +48,7 @@ def refit(network: Network, task: CountingTask, strength: float, steps: int) -> 
         ends = scores.reshape(len(maps), -1, network.outputs)[:, compared]
         visited = states(maps, network.state, short)
         penalties = [
-            (ends - ends.mean(axis=1, keepdims=True)) * (CONSISTENCY * strength) ** 0.5,
+            (ends - ends.mean(axis=1, keepdims=True)) * (CONSISTENCY * strength**3) ** 0.5,
             maps[..., :-1] * (DECAY * strength) ** 0.5,
             (visited - visited.mean(axis=1, keepdims=True))
             * (CALM * strength / visited.shape[1]) ** 0.5,
@@ -59,7 +62,7 @@ def refit(network: Network, task: CountingTask, strength: float, steps: int) -> 
 
 
 def _compared_steps(task: CountingTask, counts: Integers) -> Integers:
-    """`[long strings, runs, last steps]`: indices among the scored steps of the strings `counts`."""
+    """`[long strings, runs, last steps]`: indices among the scored steps of these strings."""
     runs, least = len(task.alphabet) - 1, max(2, task.max_n - COMPARED_LENGTHS + 1)
     starts = runs * (np.cumsum(counts) - counts)
     ends = starts[:, None] + counts[:, None] * np.arange(1, runs + 1)

@@ -28,23 +28,18 @@ STEPS_A_STAGE = 10
 MAX_REFITTED_WEIGHTS = 200  # Each step of the refit runs the network once for every weight.
 
 
-def untunable(trained: TrainedNetwork) -> str | None:
-    """Why the network cannot be fine-tuned, if it cannot."""
-    if trained.origin.sharpened:
-        return "A sharpened network cannot be fine-tuned: its depth would not be learned."
-    if not passes(trained.network, Curriculum.of(trained.task, trained.strict).solution):
-        return "Train the network until it solves its task: fine-tuning starts from a solution."
-    return None
-
-
 def fine_tune(trained: TrainedNetwork) -> Iterator[Revision]:
     """The paper's way under the paper's recipe, and otherwise the best that suits the network.
 
     Every revision solves the task.
     """
-    if objection := untunable(trained):
-        raise InputError(objection)
     network, task, recipe = trained.network, trained.task, trained.origin.recipe
+    solution = Curriculum.of(task, trained.strict).solution
+    if trained.origin.sharpened:
+        raise InputError("A sharpened network is not fine-tuned: its depth would not be learned.")
+    if not passes(network, solution):
+        raise InputError("Fine-tuning starts from a solution; train until it solves its task.")
+
     small = network.maps.size + network.readouts.size <= MAX_REFITTED_WEIGHTS
     if recipe and recipe.name == PAPER.name:
         gentle = replace(recipe, optimiser="sgd", learning_rate=PAPER_RATE, momentum=0.0)
@@ -55,7 +50,7 @@ def fine_tune(trained: TrainedNetwork) -> Iterator[Revision]:
         gentle = replace(RELIABLE, network=network.kind, learning_rate=ADAM_RATE)
         attempts = _more_strings(trained, gentle)
 
-    solution, kept = Curriculum.of(task, trained.strict).solution, trained
+    kept = trained
     for attempt, fraction, words in attempts:
         if passes(attempt, solution):
             kept = TrainedNetwork(attempt, task, replace(trained.origin, fine_tuned=True))

@@ -28,11 +28,7 @@ from engine.scn.running import passes
 RATES = (0.9, 0.98)
 STAGES = 16
 LINING_UP_FRAMES = 12
-
-
-def unsuited(trained: TrainedNetwork) -> str | None:
-    """Why the network cannot be sharpened, if it cannot."""
-    return _objection(portrait(trained.network, trained.task))
+MAX_SYMBOLS = 10  # The fit's memory grows with the fourth power of this.
 
 
 def sharpen(trained: TrainedNetwork, rate: float | None = None) -> Iterator[Revision]:
@@ -84,6 +80,8 @@ def _objection(seen: Portrait) -> str | None:
             "Sharpening needs a language of equal counts, such as aⁿbⁿcⁿ, in which each symbol "
             f"undoes one step of the last; {seen.task.title} is not one."
         )
+    if len(seen.task.alphabet) > MAX_SYMBOLS:
+        return f"Sharpening takes a chain of at most {MAX_SYMBOLS} symbols."
     if seen.network.kind == "srn":
         return "An SRN has one matrix for all symbols, so their rates cannot be set one by one."
     if seen.network.units < 2:

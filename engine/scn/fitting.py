@@ -27,7 +27,8 @@ def fit(terms: Terms, start: Floats, steps: int) -> Floats:
         doubt = logistic(-margins[0])
         gradient = pulls @ penalties[0] - slopes @ doubt
         curvature = (slopes * doubt * (1 - doubt)) @ slopes.T + pulls @ pulls.T
-        candidates = best - np.linalg.solve(curvature + _DAMPINGS[:, None, None] * np.eye(len(best)), gradient)
+        damped = curvature + _DAMPINGS[:, None, None] * np.eye(len(best))
+        candidates = best - np.linalg.solve(damped, gradient)
         before, costs = _cost(margins[0], penalties[0]), _cost(*terms(candidates))
         if costs.min() < before:
             best = candidates[costs.argmin()]

@@ -20,7 +20,7 @@ from engine.languages.catalog import built_in
 from engine.languages.depth import depth
 from engine.scn.running import passes
 
-SEED = 1
+SEED = 2
 
 
 def main() -> None:
