@@ -94,12 +94,14 @@ class WeightEditor(QWidget):
         self._maps = decoder.maps
         for index, block in enumerate(self._blocks):
             block.setVisible(index < decoder.arity)
-        for heading, name in zip(self._headings, decoder.map_names, strict=False):
+        names = (*decoder.map_names, "unused")
+        for heading, name in zip(self._headings, names, strict=False):
             heading.setText(name)
-        for (index, unit, source), weight in np.ndenumerate(decoder.maps):
-            field = self._fields[index, unit, source]
-            name = f"{decoder.map_names[index]} map: new {_UNITS[unit]}, {_SOURCES[source]}"
-            describe(field, name.capitalize(), f"The {name}. {_TIP}")
+        for (index, unit, source), field in self._fields.items():
+            name = f"{names[index].capitalize()} map: new {_UNITS[unit]}, {_SOURCES[source]}"
+            describe(field, name, f"{name}. {_TIP}")
+        for place, weight in np.ndenumerate(decoder.maps):
+            field = self._fields[place]
             field.blockSignals(True)
             field.setValue(weight)
             field.blockSignals(False)
