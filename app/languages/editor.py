@@ -51,7 +51,9 @@ class LanguageEditor(QDialog):
         self._pause.timeout.connect(self._check)
         self._runner = Runner(self)
         self._runner.done.connect(self._receive)
-        self._runner.failed.connect(self._say_wrong)
+        self._opener = Runner(self)
+        self._opener.done.connect(self._show)
+        self._opener.failed.connect(self._refuse_file)
         self._build()
         self.resize(960, 560)
 
@@ -113,6 +115,7 @@ class LanguageEditor(QDialog):
     def done(self, result: int) -> None:
         self._pause.stop()
         self._runner.cancel()
+        self._opener.cancel()
         super().done(result)
 
     @property
@@ -138,48 +141,47 @@ class LanguageEditor(QDialog):
 
     def _change(self, **changes: Any) -> None:
         self._drafts[self._draft.form] = replace(self._draft, **changes)
-        self._await("Reading…")
+        self._doubt()
         self._pause.start()
 
     def _check(self) -> None:
-        self._await("Reading…")
+        self._doubt()
         self._runner.call(self._draft.attempt, needs_machine_code=False)
 
     def _open(self) -> None:
         if path := ask_for_language(self):
-            self._await(f"Reading {path.name}…")
-            self._runner.call(lambda: Draft.of(open_source(path)), needs_machine_code=False)
+            self._state.setText(f"Reading {path.name}…")
+            self._opener.call(lambda: Draft.of(open_source(path)), needs_machine_code=False)
+
+    def _refuse_file(self, message: str) -> None:
+        self._state.setText("")
+        self._message.say(message, "wrong")
 
     def _new_list(self) -> None:
         self._show(Draft("strings", STARTERS["strings"]))
 
-    def _await(self, words: str) -> None:
+    def _doubt(self) -> None:
+        """Nothing can be used until the draft has been read again."""
         self._pause.stop()
         self._runner.cancel()
         self._result = None
         self._use.setEnabled(False)
-        self._state.setText(words)
+        self._state.setText("Reading…")
 
-    def _receive(self, news: Draft | Outcome | InputError) -> None:
-        if isinstance(news, Draft):
-            self._show(news)
-        elif isinstance(news, InputError):
-            self._say_wrong(str(news))
+    def _receive(self, news: Outcome | InputError) -> None:
+        self._state.setText("")
+        if isinstance(news, InputError):
+            self._message.say(str(news), "wrong")
             self._text.point_at(news.position)
         else:
             self._result = news.task
-            self._state.setText("")
             self._message.clear()
             self._text.point_at(None)
             self._range.show_task(news.task)
             self._preview.show_preview(news.preview)
-            self._preview.setEnabled(True)
-            self._use.setEnabled(True)
-
-    def _say_wrong(self, message: str) -> None:
-        self._state.setText("")
-        self._message.say(message, "wrong")
-        self._preview.setEnabled(False)  # It shows the last draft that could be read.
+        # After a mistake, the preview is of the last draft that could be read.
+        self._preview.setEnabled(self._result is not None)
+        self._use.setEnabled(self._result is not None)
 
     def _hand_over(self) -> None:
         if task := self._result:

@@ -16,7 +16,7 @@ class TextBox(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         describe(self, name, tip)
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        font.setPointSizeF(theme.font(1.15).pointSizeF())
+        font.setPixelSize(theme.font(1.2).pixelSize())
         self.setFont(font)
         self.setAcceptDrops(False)  # A dropped file is to be opened, not to have its name typed.
         self.marked: int | None = None

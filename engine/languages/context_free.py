@@ -8,18 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import TypeAlias
 
-from engine.errors import InputError
 from engine.languages.derivations import derive
 from engine.languages.grammar import Grammar, Variable
-from engine.languages.limits import MAX_TRAINING_LENGTH, Effort
+from engine.languages.limits import MAX_TRAINING_LENGTH, Effort, check_shortest
 
 # A place in the rules, and the column at which that rule was begun.
 _Item: TypeAlias = "tuple[int, _Column]"
 
 _ACCEPT = 1  # The place after the start variable, in a rule that stands above all others.
-_PLENTY = 32  # This many strings of one length show how a grammar behaves.
+_PLENTY = 24  # This many strings show how a grammar behaves.
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,7 @@ class ContextFree:
     @property
     def size_limits(self) -> tuple[int, int]:
         shortest = self.grammar.shortest[self.grammar.start]
-        if shortest > MAX_TRAINING_LENGTH:
-            raise InputError(f"Even the shortest string has over {MAX_TRAINING_LENGTH} symbols.")
+        check_shortest(shortest)
         return max(shortest, 1), MAX_TRAINING_LENGTH
 
     @cached_property
@@ -43,9 +42,10 @@ class ContextFree:
         """Further for a language with few strings of each length, such as aⁿbⁿ."""
         least, most = self.size_limits
         furthest = min(least + 19, most)
-        for length, level in enumerate(derive(self.grammar, [_PLENTY] * furthest)):
-            if len(level.strings) == _PLENTY:
-                return min(max(length + 2, least + 7), most)
+        counts = (len(level.strings) for level in derive(self.grammar, [_PLENTY] * furthest))
+        for length, so_far in enumerate(accumulate(counts)):
+            if so_far >= _PLENTY:
+                return min(max(length, least + 7), most)
         return furthest
 
     def start(self, effort: Effort) -> "_Column":
@@ -54,7 +54,7 @@ class ContextFree:
     def members(self, quotas: list[int]) -> Iterator[tuple[list[bytes], bool]]:
         # A large grammar has many pools to fill, so it gets smaller ones.
         symbols = sum(1 + len(rule.right) for rule in self.grammar.rules)
-        affordable = max(8, 1_500_000 // (symbols * len(quotas)))
+        affordable = max(8, 800_000 // (symbols * len(quotas)))
         for level in derive(self.grammar, [min(quota, affordable) for quota in quotas]):
             yield sorted(level.strings), level.complete
 

@@ -2,8 +2,8 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Collection, Container
 from functools import cached_property
-from itertools import chain
 
 import msgspec
 
@@ -72,23 +72,17 @@ class Corpus(msgspec.Struct, frozen=True, kw_only=True, dict=True, cache_hash=Tr
     def rejected(self) -> dict[bytes, int]:
         return self._only(REJECTED, but=ACCEPTED)
 
-    def held_out(self, percent: int) -> set[bytes]:
-        """This share of each label's different strings, chosen by their checksums.
-
-        So a string's duplicates stay together, and the order of the rows does not matter.
-        """
-        return set(
-            chain.from_iterable(
-                sorted(strings, key=_shuffled)[: len(strings) * percent // 100]
-                for strings in (self.accepted, self.rejected)
-            )
-        )
-
     def _only(self, label: str, but: str) -> dict[bytes, int]:
         others = self._by_label[but]
         return {string: n for string, n in self._by_label[label].items() if string not in others}
 
 
-def _shuffled(string: bytes) -> int:
+def held_out(strings: Collection[bytes], percent: int, keep: Container[bytes] = ()) -> set[bytes]:
+    """This share of the strings, chosen by checksum, so that the order of rows does not matter."""
+    candidates = sorted((string for string in strings if string not in keep), key=_shuffled)
+    return set(candidates[: len(strings) * percent // 100])
+
+
+def _shuffled(string: bytes) -> tuple[int, bytes]:
     # A checksum is linear in the bits, so alone it would hold out a regular language.
-    return zlib.crc32(string) * 0x9E3779B1 % 2**32
+    return zlib.crc32(string) * 0x9E3779B1 % 2**32, string

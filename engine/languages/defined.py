@@ -18,7 +18,7 @@ from engine.languages.patterns import read_pattern
 from engine.languages.regular import read_regular_expression
 from engine.languages.sampled import SampledTask, Sized, Split
 from engine.languages.tapes import evenly_drawn, needs_memory, prediction_tape, recognition_tape
-from engine.languages.task import QUESTIONS, Question, Reading
+from engine.languages.task import QUESTIONS, NextSymbolTooEasyError, Question, Reading
 from engine.languages.typed import spell
 from engine.scn.tape import Tape
 
@@ -29,7 +29,7 @@ TRAINING_QUOTA = 256
 UNSEEN_QUOTA = 32
 # Long strings get smaller quotas, so that a wide range is no slower than this many symbols.
 _TRAINING_SYMBOLS = 60_000
-_STEPS_TO_PREPARE = 4_000_000
+_STEPS_TO_PREPARE = 2_000_000
 _STEPS_TO_READ = 150_000
 
 _DEMANDS: dict[Question, str] = {
@@ -121,7 +121,7 @@ class DefinedTask(
         start, outsiders, counts = self._start_for_many(), {}, Counter[int]()
         for size, (level, quota) in enumerate(zip(levels, quotas, strict=True)):
             short = all_strings(width, size) if width**size <= quota else []
-            for string in [*short, *near_misses(level, width, quota, rng)]:
+            for string in [*short, *near_misses(level, width, min(quota, 32 * len(level)), rng)]:
                 its_size = len(string) if by_length else size
                 # Training takes nothing that was made from a longer string, and the reverse.
                 if (its_size <= self.max_size) != (size <= self.max_size) or its_size >= len(
@@ -167,10 +167,7 @@ class DefinedTask(
             raise InputError("Every string in the training range is accepted: none is to reject.")
         sets = prediction_tape(list(self.strings.members), start, len(self.symbols), "legal")
         if self.question == "next" and (needs_memory(sets) or not training.steps.scored.any()):
-            raise InputError(
-                "Where this language fixes the next symbol, the current one gives it away, so "
-                "that needs no memory; predict the legal next symbols instead."
-            )
+            raise NextSymbolTooEasyError
         if needs_memory(sets):
             raise InputError(
                 "Strings this short can be predicted with no memory; extend the range."

@@ -56,7 +56,6 @@ def derive(
     effort = Effort(steps, "The grammar is too large for strings this long; shorten the range.")
     complete = True
     for length, quota in enumerate(quotas):
-        effort.spend(len(parts) // 4)
         grown_at: dict[_Part, int] = {}
         filled_at: dict[_Part, int] = {}
         clock = 0
@@ -69,7 +68,7 @@ def derive(
                 if min(len(found), quota) > len(part.pools.get(length, ())):
                     part.pools[length] = at_most(list(found.items()), quota, rng)
                     grown_at[part] = clock
-            effort.spend(len(parts) // 4)
+            effort.spend(2 * len(parts))
         yield Level(dict(start.pools.get(length, ())), complete)
 
 

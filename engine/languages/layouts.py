@@ -7,12 +7,8 @@ from collections.abc import Sequence
 from engine.errors import InputError
 from engine.languages.corpus import ACCEPTED, REJECTED, UNKNOWN, Corpus
 from engine.languages.limits import MAX_ROWS
-from engine.languages.rows import Line, corpus_of, labels_of
+from engine.languages.rows import SAMPLE, TITLE_LINES, Line, corpus_of, labels_of
 from engine.languages.tables import STRING_HEADINGS, read_table
-
-# How far down a header is looked for, and how many lines decide on a layout.
-_TITLE_LINES = 6
-_SAMPLE = 200
 
 _COUNTS_HEADER = re.compile(r"\s*([0-9]{1,9})\s+[0-9]{1,9}\s*")
 _ABBADINGO_LABELS = {"1": ACCEPTED, "0": REJECTED, "-1": UNKNOWN}
@@ -22,6 +18,7 @@ _SIGNS = {"+": ACCEPTED, "-": REJECTED, "?": UNKNOWN}
 def read_strings(text: str, is_table: bool = False) -> Corpus:
     """`is_table` is what a name ending in .csv or .tsv says. Blank lines are skipped."""
     lines = [Line(number, line) for number, line in enumerate(_lines(text), 1) if line.strip()]
+    lines = [line for line in lines if not line.text.startswith("```")]  # Copied from Markdown.
     if not lines:
         raise InputError("There are no strings: it is empty.")
     return _counted(lines) or read_table(lines, is_table) or _signed(lines) or _plain(lines)
@@ -47,10 +44,10 @@ def _lines(text: str) -> list[str]:
 
 def _counted(lines: list[Line]) -> Corpus | None:
     """Abbadingo's `label length symbols…`, or PAutomaC's `length symbols…`."""
-    headers = (at for at, line in enumerate(lines[:_TITLE_LINES]) if line.text.strip()[0].isdigit())
+    headers = (at for at, line in enumerate(lines[:TITLE_LINES]) if line.text.strip()[0].isdigit())
     top = next(headers, 0)
     header = _COUNTS_HEADER.fullmatch(lines[top].text)
-    sample = [line.text.split() for line in lines[top + 1 : top + 1 + _SAMPLE]]
+    sample = [line.text.split() for line in lines[top + 1 : top + 1 + SAMPLE]]
     fits = [sum(_has_length(fields, at) for fields in sample) for at in (0, 1)]
     labelled = fits[1] >= fits[0]
     # "0 0" and "1 0" could be headers, but they are Abbadingo's rows for the empty string.
@@ -86,11 +83,11 @@ def _has_length(fields: Sequence[str], at: int) -> bool:
 def _signed(lines: list[Line]) -> Corpus | None:
     """StaMinA's `+ symbols…` and `- symbols…`."""
     signs = [line.text.split(maxsplit=1)[0] for line in lines]
-    top = next((at for at, sign in enumerate(signs[:_TITLE_LINES]) if sign in _SIGNS), 0)
+    top = next((at for at, sign in enumerate(signs[:TITLE_LINES]) if sign in _SIGNS), 0)
     if sum(sign in _SIGNS for sign in signs[top:]) <= 0.9 * (len(signs) - top):
         return None
     rows = [Line(number, text.lstrip()[1:]) for number, text in lines[top:]]
-    if any("+" in row.text or "-" in row.text for row in rows[:_SAMPLE]):
+    if any("+" in row.text or "-" in row.text for row in rows[:SAMPLE]):
         return None  # The signs are symbols, as in prefix notation.
     for sign, row in zip(signs[top:], rows, strict=True):
         if sign not in _SIGNS:
@@ -107,13 +104,24 @@ def _plain(lines: list[Line]) -> Corpus:
     if all(len(text) > 1 and text[0] == "#" == text[-1] for text in texts):
         lines = [Line(line.number, text[1:-1]) for line, text in zip(lines, texts, strict=True)]
         layout += ", each within #…#"
-    return corpus_of(lines, ACCEPTED * len(lines), layout)
+    corpus = corpus_of(lines, ACCEPTED * len(lines), layout)
+    if corpus.spaced and _is_prose(corpus.rows[:SAMPLE]):
+        raise InputError(
+            "This looks like prose, not a language: most of its words occur only once."
+        )
+    return corpus
+
+
+def _is_prose(rows: Sequence[str]) -> bool:
+    counts = Counter(word for row in rows for word in row.split())
+    once = [word for word, count in counts.items() if count == 1]
+    return len(once) > max(40, 0.6 * len(counts))
 
 
 def _title_lines(lines: list[Line]) -> int:
     """How many lines at the top are a heading, or are made of characters that no string has."""
-    below = lines[_TITLE_LINES:] if len(lines) > 2 * _TITLE_LINES else lines[len(lines) // 2 :]
-    usual = Counter("".join(line.text for line in below[: 10 * _SAMPLE]))
+    below = lines[TITLE_LINES:] if len(lines) > 2 * TITLE_LINES else lines[len(lines) // 2 :]
+    usual = Counter("".join(line.text for line in below[: 10 * SAMPLE]))
     # Where characters are still turning up for the first time, a new one proves nothing.
     settled = len(below) > 1 and min(usual.values()) > 1
     for top, (_, text) in enumerate(lines[: len(lines) - len(below)]):

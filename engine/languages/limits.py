@@ -9,6 +9,7 @@ MAX_NESTING = 50
 MAX_TRAINING_LENGTH = 100
 # The strict test holds every pair of strings, so its size grows with the cube of the range.
 MAX_TRAINING_N = 50
+MIN_TRAINING_N = 2  # With n = 1 alone there is nothing to count.
 
 MAX_ROWS = 1_000_000
 MAX_ROW_SYMBOLS = 10_000
@@ -18,6 +19,11 @@ MAX_CORPUS_SYMBOLS = 20_000_000
 def check_alphabet(size: int) -> None:
     if size > MAX_ALPHABET:
         raise InputError(f"There are {size:,} different symbols; the limit is {MAX_ALPHABET}.")
+
+
+def check_shortest(length: int) -> None:
+    if length > MAX_TRAINING_LENGTH:
+        raise InputError(f"Even the shortest string has over {MAX_TRAINING_LENGTH} symbols.")
 
 
 class Effort:

@@ -17,7 +17,7 @@ def near_misses(members: Sequence[bytes], symbols: int, count: int, rng: Random)
     Random strings alone would be rejected on their first few symbols, and teach nothing about
     the rest. Some of what this yields may be in the language after all.
     """
-    for turn in range(count if members else 0):
+    for turn in range(count):
         string = any_of(members, rng)
         if turn % 8 == 7:
             yield bytes(any_of(range(symbols), rng) for _ in string)

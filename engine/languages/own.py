@@ -1,11 +1,11 @@
 """From what a user typed or opened to a task that is ready to train."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, cast
 
 from engine.errors import InputError
-from engine.languages.corpus import Corpus
+from engine.languages.corpus import REJECTED, Corpus
 from engine.languages.counting import CountingTask
 from engine.languages.defined import DefinedTask, Notation, read_language
 from engine.languages.grammar_text import ARROW, write_grammar
@@ -14,7 +14,7 @@ from engine.languages.language import check_range
 from engine.languages.layouts import read_strings
 from engine.languages.listed import USUAL_HELD_OUT, ListedTask
 from engine.languages.patterns import Pattern
-from engine.languages.task import Question, Task
+from engine.languages.task import NextSymbolTooEasyError, Question, Task
 from engine.languages.typed import read_symbols
 
 Form = Literal["pattern", "regex", "grammar", "strings"]
@@ -27,7 +27,9 @@ FORMS: dict[Form, str] = {
 }
 
 _TITLE_CHARACTERS = 32
-_RULE = re.compile(rf"^[ \t]*[\w/][^\r\n]{{0,80}}?(?:{ARROW})", re.MULTILINE)
+_RULE = re.compile(
+    rf"\s*(?:[\w/].{{0,80}}?(?:{ARROW})|%\s?start|\|?\s*(?:'.+'|\".+\")\s*[|\\]|\| )"
+)
 _POWER = re.compile(r"[^\s\[|]\s?\^\s?[({]?[0-9+*]{0,9}[a-z]|[ⁿᵐᵏⁱʲᵖ]")
 _COMMENT = re.compile(r"^[ \t]*#[ \t].*[^#\s][ \t\r]*$", re.MULTILINE)
 _NOT_A_LANGUAGE = {
@@ -66,10 +68,10 @@ def read_source(text: str, form: Form | None = None, is_table: bool = False) -> 
 
 
 def form_of(text: str) -> Form:
-    beginning = text[:20_000]
-    if _RULE.search(beginning):
+    lines = [line for line in _COMMENT.sub("", text[:20_000]).splitlines() if line.strip()]
+    # Comments alone are a grammar with no rules. A list may have an arrow here and there.
+    if (text.strip() and not lines) or 2 * sum(bool(_RULE.match(s)) for s in lines) > len(lines):
         return "grammar"
-    lines = _COMMENT.sub("", beginning).strip().splitlines()
     if len(lines) != 1:
         return "strings"
     if _POWER.search(lines[0]):
@@ -98,15 +100,12 @@ def same_language(one: Task, other: Task) -> bool:
 
 def make_task(source: Source) -> Task:
     """The task with its strings worked out, or an InputError that says why there can be none."""
-    if source.question is None:
-        *tentative, last = _suitable_questions(source)
-        for question in tentative:
-            try:
-                return make_task(replace(source, question=question))
-            except InputError:  # Predicting the next symbol suits only some languages.
-                continue
-        return make_task(replace(source, question=last))
-    return prepared(_task(source, source.question))
+    if source.question:
+        return prepared(_task(source, source.question))
+    try:
+        return prepared(_task(source, _first_question(source.content)))
+    except NextSymbolTooEasyError:
+        return prepared(_task(source, "legal"))
 
 
 def prepared(task: Task) -> Task:
@@ -117,11 +116,10 @@ def prepared(task: Task) -> Task:
     return task
 
 
-def _suitable_questions(source: Source) -> list[Question]:
-    if isinstance(source.content, Corpus):
-        corpus = source.content
-        return ["accept"] if corpus.rejected or corpus.contradictory else ["next", "legal"]
-    return ["next", "legal"] if source.content[0] == "pattern" else ["legal"]
+def _first_question(content: tuple[Notation, str] | Corpus) -> Question:
+    if isinstance(content, Corpus):
+        return "accept" if REJECTED in content.labels else "next"
+    return "next" if content[0] == "pattern" else "legal"
 
 
 def _task(source: Source, question: Question) -> Task:

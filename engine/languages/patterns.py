@@ -9,11 +9,17 @@ from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.languages.derivations import at_most
-from engine.languages.limits import MAX_TRAINING_N, Effort, check_alphabet
+from engine.languages.limits import (
+    MAX_TRAINING_N,
+    MIN_TRAINING_N,
+    Effort,
+    check_alphabet,
+    check_shortest,
+)
 
 MAX_LETTERS = 3
 MAX_RUNS = 64
-MAX_SYMBOLS_AT_ONE = 100  # In the string for which every letter is 1.
+_LONGEST_TRAINING_STRING = 400
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵐᵏⁱʲᵖ"
 _LOWER = str.maketrans(_RAISED, "0123456789+-nmkijp")
@@ -24,6 +30,8 @@ _RUN = re.compile(
     re.VERBOSE,
 )
 _TERM = re.compile(r"(?P<times>[0-9]{1,4})?\*?(?P<letter>[a-z])?")
+# What {aⁿbᵐ | n, m ≥ 1} ends in. It says only what a pattern means anyway.
+_FROM_ONE = re.compile(r"[,|:](?: ?[a-z](?:, ?[a-z]){0,2} ?(?:(?:>=|≥) ?1|> ?0),?){1,3} ?\}?\s*$")
 _POWERS = "A power is a sum such as n, 2n or (n+m+1)."
 
 
@@ -44,11 +52,19 @@ class Pattern:
     letters: tuple[str, ...]
     runs: tuple[Run, ...]
     size_name = "n"  # The largest of the letters' values.
-    size_limits = (2, MAX_TRAINING_N)  # With n = 1 alone there is nothing to count.
+
+    @property
+    def size_limits(self) -> tuple[int, int]:
+        most = min(MAX_TRAINING_N, _LONGEST_TRAINING_STRING // self.shortest)
+        return MIN_TRAINING_N, min(most, 20) if len(self.letters) == MAX_LETTERS else most
 
     @property
     def usual_size(self) -> int:
-        return (10, 6, 4)[len(self.letters) - 1]
+        return min((10, 6, 4)[len(self.letters) - 1], self.size_limits[1])
+
+    @property
+    def shortest(self) -> int:
+        return sum(len(run.unit) * run.repeats((1,) * len(self.letters)) for run in self.runs)
 
     @property
     def is_plain_count(self) -> bool:
@@ -62,7 +78,8 @@ class Pattern:
     def members(self, quotas: list[int]) -> Iterator[tuple[list[bytes], bool]]:
         rng = Random(0)
         seen: set[bytes] = set()  # In aⁿaᵐ, different values give the same string.
-        for size, quota in enumerate(quotas):
+        affordable = max(8, 400_000 // (self.shortest * len(quotas) ** 2))
+        for size, quota in enumerate(min(quota, affordable) for quota in quotas):
             others = itertools.product(range(1, size + 1), repeat=len(self.letters) - 1)
             turns = range(len(self.letters))
             choices = sorted({(*rest[:at], size, *rest[at:]) for rest in others for at in turns})
@@ -77,6 +94,8 @@ class Pattern:
 def read_pattern(text: str) -> Pattern:
     alphabet: dict[str, int] = {}
     runs: list[tuple[bytes, dict[str, int]]] = []
+    if condition := _FROM_ONE.search(text):  # Blanked, so that positions stay as they are.
+        text = re.sub(r"^(\s*)\{(?!\^)", r"\1 ", text[: condition.start()])
     for match in _RUN.finditer(text):
         if len(runs) == MAX_RUNS:
             raise InputError(f"A pattern can have at most {MAX_RUNS} parts.", match.start())
@@ -91,9 +110,7 @@ def read_pattern(text: str) -> Pattern:
     letters = tuple(dict.fromkeys(letter for _, terms in runs for letter in terms if letter))
     if not 1 <= len(letters) <= MAX_LETTERS:
         raise InputError(f"A pattern needs 1 to {MAX_LETTERS} letters as powers, as in a^n b^n.")
-    if sum(len(unit) * sum(terms.values()) for unit, terms in runs) > MAX_SYMBOLS_AT_ONE:
-        raise InputError(f"Even the shortest string has over {MAX_SYMBOLS_AT_ONE} symbols.")
-    return Pattern(
+    pattern = Pattern(
         tuple(alphabet),
         letters,
         tuple(
@@ -101,6 +118,8 @@ def read_pattern(text: str) -> Pattern:
             for unit, terms in runs
         ),
     )
+    check_shortest(pattern.shortest)
+    return pattern
 
 
 def _check_symbol(match: re.Match[str], text: str) -> None:
@@ -109,7 +128,7 @@ def _check_symbol(match: re.Match[str], text: str) -> None:
     if symbol == "^" or (symbol and symbol in _RAISED):
         raise InputError("^ goes between a symbol and a power, as in a^n.", match.start())
     if symbol in ("+", "-", "*") and bare and not text[match.start() - 1].isspace():
-        raise InputError("Put a sum in brackets, as in b^(n+1).", match.start())
+        raise InputError("Write a repeat as a power, such as b^m or b^(n+1).", match.start())
     if symbol and symbol in ",|:;=<>≥≤{" and bare:
         message = f"Leave out conditions: each letter counts from 1. Quote {symbol} if it is meant."
         raise InputError(message, match.start())
@@ -141,7 +160,7 @@ class _Prefix:
         self.whole = False
         agenda = list(places)
         for number, read, values in agenda:  # It grows as runs end.
-            effort.spend(4)
+            effort.spend(5)
             if number == len(pattern.runs):
                 self.whole = True
                 continue

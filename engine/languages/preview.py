@@ -91,7 +91,7 @@ def _facts(task: Task, symbols: Sequence[str]) -> dict[str, str]:
     unseen = "longer" if task.examples is None else "held out"
     training, others = len(task.training_tape()), len(task.unseen().tape)
     return {
-        "Alphabet": f"{listed(symbols)} ({len(symbols)} symbols)",
+        "Alphabet": listed(symbols) + (f" {len(symbols)} in all" if "…" in listed(symbols) else ""),
         "Task": QUESTIONS[task.question],
         "Strings": f"{training:,} to train on, {others:,} {unseen}",
         "Solved means": task.solved_means(strict=True),

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from engine.languages.counting import CountingTask
 from engine.languages.defined import DefinedTask
+from engine.languages.limits import MAX_TRAINING_N, MIN_TRAINING_N
 from engine.languages.listed import MAX_HELD_OUT, ListedTask
-from engine.languages.patterns import Pattern
 from engine.languages.task import Task
 
 RangeKind = Literal["n", "length", "held out"]
@@ -22,7 +22,7 @@ class Range(NamedTuple):
 
 def range_of(task: Task) -> Range:
     if isinstance(task, CountingTask):
-        return Range("n", task.max_n, *Pattern.size_limits)
+        return Range("n", task.max_n, MIN_TRAINING_N, MAX_TRAINING_N)
     if isinstance(task, ListedTask):
         return Range("held out", task.held_out_percent, 0, MAX_HELD_OUT)
     defined = cast(DefinedTask, task)

@@ -1,16 +1,27 @@
 """What the readers of lists share: numbered lines, words for labels, and symbols."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.languages.corpus import ACCEPTED, REJECTED, UNKNOWN, Corpus
 
-_YES = "1 1.0 +1 + true t yes y accept accepted positive pos"
-_NO = "0 0.0 - false f no n reject rejected negative neg"
-LABELS = dict.fromkeys(_YES.split(), ACCEPTED) | dict.fromkeys(_NO.split(), REJECTED)
-LABELS |= {"-1": UNKNOWN, "?": UNKNOWN}
+LABEL_WORDS = "1/0, true/false, yes/no, +/- or accept/reject"
+# How far down a header is looked for, and how many lines decide on a layout.
+TITLE_LINES = 6
+SAMPLE = 200
 
+_MEANINGS = {
+    word: meaning
+    for meaning, words in {
+        ACCEPTED: "1 + true t yes y accept accepted positive pos",
+        REJECTED: "0 - false f no n reject rejected negative neg",
+        UNKNOWN: "-1 ?",
+    }.items()
+    for word in words.split()
+}
+_NUMBER = re.compile(r"\+?(-?[01])(?:[.,]0+)?(?:e\+0+)?")  # As spreadsheets write 1, 0 and -1.
 _EMPTY_STRING = ("ε", "λ")
 
 
@@ -19,19 +30,30 @@ class Line(NamedTuple):
     text: str
 
 
+def is_label(cell: str) -> bool:
+    return _word(cell) in _MEANINGS
+
+
 def labels_of(cells: Sequence[Line]) -> str:
     """An empty cell is an unknown label. So is -1, unless it is the only way to say no."""
-    words = [cell.text.strip().lower() for cell in cells]
-    meanings = LABELS | {"": UNKNOWN}
-    if not any(meanings.get(word) == REJECTED for word in set(words)):
+    word_of = {text: _word(text) for text in {cell.text for cell in cells}}
+    meanings = _MEANINGS | {"": UNKNOWN}
+    ways_to_reject = {word for word in word_of.values() if meanings.get(word) == REJECTED}
+    if not ways_to_reject:
         meanings["-1"] = REJECTED
-    for word, (number, text) in zip(words, cells, strict=True):
-        if word not in meanings:
+    elif len(ways_to_reject) > 1:  # Beside 0 or false, a dash is a gap.
+        meanings["-"] = UNKNOWN
+    for number, text in cells:
+        if word_of[text] not in meanings:
             raise InputError(
-                f"On line {number}, {text.strip()[:30]!r} is not a label; "
-                "use 1/0, true/false, yes/no, +/- or accept/reject."
+                f"On line {number}, {text.strip()[:30]!r} is not a label; use {LABEL_WORDS}."
             )
-    return "".join(map(meanings.__getitem__, words))
+    return "".join(meanings[word_of[cell.text]] for cell in cells)
+
+
+def _word(cell: str) -> str:
+    word = cell.strip().lower()
+    return number[1] if (number := _NUMBER.fullmatch(word)) else word
 
 
 def corpus_of(cells: Sequence[Line], labels: str, layout: str) -> Corpus:

@@ -2,11 +2,20 @@
 
 import csv
 from collections import Counter
+from statistics import mode
 from typing import NamedTuple
 
 from engine.errors import InputError
 from engine.languages.corpus import ACCEPTED, Corpus
-from engine.languages.rows import LABELS, Line, corpus_of, labels_of
+from engine.languages.rows import (
+    LABEL_WORDS,
+    SAMPLE,
+    TITLE_LINES,
+    Line,
+    corpus_of,
+    is_label,
+    labels_of,
+)
 
 STRING_HEADINGS = {
     singular + ending
@@ -15,8 +24,6 @@ STRING_HEADINGS = {
 }
 _LABEL_HEADINGS = {"label", "labels", "class", "target", "accept", "accepted", "output", "member"}
 _SEPARATORS = "\t,;|"
-_TITLE_LINES = 6
-_SAMPLE = 200
 
 
 class _Row(NamedTuple):
@@ -30,13 +37,13 @@ class _Row(NamedTuple):
 def read_table(lines: list[Line], is_table: bool) -> Corpus | None:
     """None if the lines are no table. Unless `is_table`, only labels or a heading make them one."""
     for separator in _SEPARATORS:
-        if any(separator in line.text for line in lines[:_SAMPLE]):
-            sample = _rows(lines[:_SAMPLE], separator)
+        if any(separator in line.text for line in lines[:SAMPLE]):
+            sample = _rows(lines[:SAMPLE], separator)
             if _label_columns(sample) or _header(sample):
                 return _corpus(_rows(lines, separator))
     if _two_words(lines):
         rows = [_Row(number, ["", *text.split()][-2:]) for number, text in lines]
-        if _label_columns(rows[:_SAMPLE]):
+        if _label_columns(rows[:SAMPLE]):
             return _corpus(rows)
     return _one_column(lines) if is_table else None
 
@@ -48,7 +55,7 @@ def _rows(lines: list[Line], separator: str) -> list[_Row]:
         for count, cells in enumerate(reader, 1):
             if reader.line_num > count:  # The reader took the next line into an open quotation.
                 raise InputError(f"On line {lines[count - 1].number} a quotation is never closed.")
-            rows.append(_Row(lines[count - 1].number, [cell.strip() for cell in cells]))
+            rows.append(_Row(lines[count - 1].number, list(map(str.strip, cells))))
     except csv.Error as error:
         raise InputError(f"Line {lines[reader.line_num - 1].number}: {error}.") from error
     return [row for row in rows if any(row.cells)]
@@ -56,8 +63,8 @@ def _rows(lines: list[Line], separator: str) -> list[_Row]:
 
 def _two_words(lines: list[Line]) -> bool:
     """Whether the lines might be like `aabb 1`, and are not simply short strings like `0 1`."""
-    sample = [line.text.split() for line in lines[:_SAMPLE]]
-    if not any(len(words) == 2 and min(words, key=str.isalnum) not in LABELS for words in sample):
+    sample = [line.text.split() for line in lines[:SAMPLE]]
+    if not any(len(words) == 2 and max(map(len, words)) > 1 for words in sample):
         return False
     return all(len(line.text.split()) <= 2 for line in lines)
 
@@ -65,18 +72,19 @@ def _two_words(lines: list[Line]) -> bool:
 def _label_columns(sample: list[_Row]) -> list[int]:
     """The columns that hold labels in most rows, the fullest first."""
     wide = [row for row in sample if len(row.cells) > 1]
-    width = Counter(len(row.cells) for row in wide).most_common(1)
-    if not wide or min(len(wide), 1.25 * width[0][1]) <= max(len(sample) - _TITLE_LINES, 0) * 0.9:
+    widths = Counter(len(row.cells) for row in wide)
+    # In a table nearly all rows are equally wide, which strings with commas in them are not.
+    if max(widths.values(), default=0) <= 0.8 * max(len(sample) - TITLE_LINES, 0):
         return []
     counts = Counter(
-        column for row in wide for column, cell in enumerate(row.cells) if cell.lower() in LABELS
+        column for row in wide for column, cell in enumerate(row.cells) if is_label(cell)
     )
     least = max(0.8 * (len(wide) - 1), len(sample) / 4)
     return [column for column, count in counts.most_common() if count >= least]
 
 
 def _header(sample: list[_Row]) -> _Row | None:
-    for row in sample[:_TITLE_LINES]:
+    for row in sample[:TITLE_LINES]:
         if len(row.cells) > 1 and STRING_HEADINGS & {cell.lower() for cell in row.cells}:
             return row
     return None
@@ -85,11 +93,15 @@ def _header(sample: list[_Row]) -> _Row | None:
 def _corpus(rows: list[_Row]) -> Corpus:
     header = _header(rows)
     names = [cell.lower() for cell in header.cells] if header else []
-    rows = [row for row in rows if not header or (row.number > header.number and row != header)]
-    string_column, label_column = _columns(rows[:_SAMPLE], names)
+    rows = [
+        row
+        for row in rows
+        if not header or (row.number > header.number and row.cells != header.cells)
+    ]
+    width = len(names) or mode(len(row.cells) for row in rows[:SAMPLE])
+    string_column, label_column = _columns(rows[:SAMPLE], names, width)
     if not header and label_column is not None:
         rows = rows[_top(rows, string_column, label_column) :]
-    width = len(names) or Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     for row in rows:
         if any(row.cells[width:]):
             raise InputError(f"Line {row.number} has more cells than the table has columns.")
@@ -102,9 +114,9 @@ def _corpus(rows: list[_Row]) -> Corpus:
     return corpus_of(strings, labels_of([row.cell(label_column) for row in rows]), "labelled table")
 
 
-def _columns(sample: list[_Row], names: list[str]) -> tuple[int, int | None]:
+def _columns(sample: list[_Row], names: list[str], width: int) -> tuple[int, int | None]:
     """The column of strings, and that of labels."""
-    filled = sorted({at for row in sample for at, cell in enumerate(row.cells) if cell})
+    filled = sorted({at for row in sample for at, cell in enumerate(row.cells[:width]) if cell})
     strings = [at for at, name in enumerate(names) if name in STRING_HEADINGS]
     labels = [at for at, name in enumerate(names) if name in _LABEL_HEADINGS]
     labels = labels or [at for at in _label_columns(sample) if at not in strings]
@@ -125,7 +137,7 @@ def _columns(sample: list[_Row], names: list[str]) -> tuple[int, int | None]:
 
 
 def _is_row_number(sample: list[_Row], column: int) -> bool:
-    cells = [row.cell(column).text for row in sample[-_TITLE_LINES:][1:]]
+    cells = [row.cell(column).text for row in sample[-TITLE_LINES:][1:]]
     if len(cells) < 3 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
         return False
     return cells == [str(int(cells[0]) + offset) for offset in range(len(cells))]
@@ -133,9 +145,9 @@ def _is_row_number(sample: list[_Row], column: int) -> bool:
 
 def _top(rows: list[_Row], string_column: int, label_column: int) -> int:
     """The first row of data. Those above it have no label, and characters that no string has."""
-    labelled = [row for row in rows[:_SAMPLE] if row.cell(label_column).text.lower() in LABELS]
+    labelled = [row for row in rows[:SAMPLE] if is_label(row.cell(label_column).text)]
     usual = set("".join(row.cell(string_column).text for row in labelled))
-    for top, row in enumerate(rows[:_TITLE_LINES]):
+    for top, row in enumerate(rows[:TITLE_LINES]):
         text = row.cell(string_column).text
         if row in labelled or (text and set(text) <= usual):
             return top
@@ -147,10 +159,7 @@ def _one_column(lines: list[Line]) -> Corpus | None:
     for separator in _SEPARATORS[:3]:
         rows = _rows(lines, separator)
         if sum(sum(map(bool, row.cells)) > 1 for row in rows) > len(rows) / 2:
-            raise InputError(
-                "No column holds labels (1/0, true/false, yes/no, +/- or accept/reject), and none "
-                "is headed string."
-            )
+            raise InputError(f"No column holds labels ({LABEL_WORDS}), and none is headed string.")
     if not any(line.text.startswith('"') for line in lines):
         return None
     strings = [row.cell(0) for row in _rows(lines, ",")]

@@ -74,10 +74,10 @@ def prediction_tape(strings: Sequence[bytes], start: Prefix, end: int, question:
     )
 
 
-def evenly_drawn(tape: Tape, sizes: Integers, labels: Flags | None = None) -> Tape:
+def evenly_drawn(tape: Tape, sizes: Integers, labels: Flags) -> Tape:
     """Training draws both labels equally often, and within a label every size."""
     frequencies: Floats = np.zeros(len(tape))
-    for chosen in [np.ones(len(tape), dtype=bool)] if labels is None else [labels, ~labels]:
+    for chosen in (labels, ~labels):
         _, groups, counts = np.unique(sizes[chosen], return_inverse=True, return_counts=True)
         frequencies[chosen] = 1 / (counts[groups] * len(counts))
     return replace(tape, frequencies=frozen(frequencies / frequencies.sum()))

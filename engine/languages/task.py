@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from engine.arrays import Flags, Integers
+from engine.errors import InputError
 from engine.scn.tape import Tape
 
 Question = Literal["next", "legal", "accept"]
@@ -14,6 +15,14 @@ QUESTIONS: dict[Question, str] = {
     "legal": "Predict the legal next symbols",
     "accept": "Accept or reject",
 }
+
+
+class NextSymbolTooEasyError(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Wherever the next symbol is determined, the current one gives it away, so that "
+            "needs no memory; predict the legal next symbols instead."
+        )
 
 
 @dataclass(frozen=True, eq=False)

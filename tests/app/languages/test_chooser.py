@@ -1,0 +1,179 @@
+"""The chooser and the editor, through the controls that users touch."""
+
+import pytest
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from app.languages.chooser import TaskChooser
+from app.languages.editor import LanguageEditor
+from app.shell.tab import Tab
+from engine.languages.catalog import BUILT_IN
+from engine.languages.counting import CountingTask
+
+TABLE = "\n".join(f"{n:b},{n % 2}" for n in range(30)) + "\n11,0"
+
+
+class Host(Tab):
+    def __init__(self):
+        super().__init__()
+        self.chooser = self.settings.add(TaskChooser())
+        self.chosen, self.complaints = [], []
+        self.chooser.task_chosen.connect(self.chosen.append)
+        self.complained.connect(self.complaints.append)
+
+
+@pytest.fixture
+def host(show):
+    return show(Host())
+
+
+@pytest.fixture
+def press(qtbot):
+    return lambda parent, name: qtbot.mouseClick(control(parent, name), Qt.MouseButton.LeftButton)
+
+
+@pytest.fixture
+def editor(host, press, until):
+    press(host, "Edit language")
+    editor = host.findChild(LanguageEditor)
+    until(control(editor, "Use").isEnabled)
+    return editor
+
+
+@pytest.fixture
+def write(editor, host, qtbot, until):
+    def write(form, text):
+        forms = control(editor, "Written as")
+        forms.setCurrentIndex([forms.tabText(at) for at in range(forms.count())].index(form))
+        control(editor, "Definition").selectAll()
+        qtbot.keyClicks(control(editor, "Definition"), text)
+        until(lambda: "Reading…" not in words(editor))
+
+    return write
+
+
+def control(parent, name):
+    return next(
+        child
+        for child in parent.findChildren(QWidget)
+        if child.accessibleName() == name and child.window() is parent.window()
+    )
+
+
+def words(parent):
+    return " ".join(label.text() for label in parent.findChildren(QLabel) if label.isVisible())
+
+
+def samples(editor):
+    view = control(editor, "In the language")
+    return [view.item(row).text() for row in range(view.count())]
+
+
+def test_a_built_in_comes_with_its_explanation_and_its_range(host, until):
+    control(host, "Train up to n").setValue(7)
+    control(host, "Task").setCurrentText("Tomita 4")
+    assert host.chosen == [CountingTask(("a", "b", "c"), 7), BUILT_IN["tomita4"]]
+    assert "never three 0s in a row" in words(host)
+    control(host, "Train to length").setValue(5)
+    until(lambda: len(host.chosen) == 3)
+    assert len(host.chosen[-1].training_tape()) == 63
+    assert control(host, "Task").currentText() == "Tomita 4"
+
+
+def test_setting_the_task_is_silent(host):
+    host.chooser.set_task(task := CountingTask(("x", "y"), 5))
+    assert (host.chooser.task(), host.chooser.own_tasks(), host.chosen) == (task, (task,), [])
+    assert control(host, "Task").currentText() == "xⁿyⁿ"
+    assert control(host, "Train up to n").value() == 5
+
+
+def test_an_opened_list_is_previewed_and_stays_in_the_list(host, press, answers, until, tmp_path):
+    (file := tmp_path / "<b>odd.csv").write_text(TABLE)
+    answers.append(file)
+    press(host, "Open language")
+    until(lambda: host.chosen)
+    assert "a list of 31 strings" in words(host)
+    assert "contradictory labels: 1 (11)" in words(host)
+    control(host, "Held out").setValue(50)
+    until(lambda: len(host.chosen) == 2)
+    control(host, "Task").setCurrentText("Tomita 1")
+    control(host, "Task").setCurrentText("<b>odd")
+    assert host.chosen[-1].held_out_percent == 50
+
+
+def test_a_bad_file_or_range_leaves_the_task_as_it_was(host, until, tmp_path):
+    (file := tmp_path / "endless.cfg").write_text("S -> 'a' S")
+    host.chooser.set_task(BUILT_IN["dyck1"])
+    host.chooser.open_file(file)
+    until(lambda: host.complaints)
+    control(host, "Train to length").setValue(2)
+    until(lambda: len(host.complaints) == 2)
+    assert "never ends" in host.complaints[0]
+    assert (host.chooser.task(), host.chosen) == (BUILT_IN["dyck1"], [])
+    assert control(host, "Train to length").value() == 12
+
+
+def test_the_editor_shows_strings_and_mistakes_as_one_types(host, editor, write, press):
+    assert samples(editor)[0] == "abc"
+    write("Regular expression", "x(yz")
+    assert "never closed" in words(editor)
+    assert control(editor, "Definition").marked == 1
+    assert not control(editor, "Use").isEnabled()
+    write("Regular expression", "x(yz)*")
+    assert samples(editor)[:2] == ["x", "xyz"]
+    assert control(editor, "Definition").marked is None
+    assert not host.chosen
+    press(editor, "Use")
+    assert host.chosen[0].alphabet == ("x", "y", "z")
+    assert control(host, "Task").currentText() == "x(yz)*"
+
+
+def test_closing_keeps_both_the_task_and_the_draft(host, editor, write, press):
+    write("Grammar", "S -> 'a' S 'b' |")
+    press(editor, "Close")
+    press(host, "Edit language")
+    assert not host.chosen
+    assert control(editor, "Definition").toPlainText() == "S -> 'a' S 'b' |"
+
+
+def test_using_the_task_unchanged_does_not_restart_anything(host, editor, press):
+    press(editor, "Use")
+    assert (editor.isVisible(), host.chosen) == (False, [])
+
+
+def test_a_language_like_a_built_in_one_can_be_edited_and_asked_otherwise(
+    host, editor, write, press, until
+):
+    write("Counting pattern", "a^n b^2n")
+    control(editor, "Ask").setCurrentText("Accept or reject")
+    control(editor, "Train up to n").setValue(4)
+    until(control(editor, "Use").isEnabled)
+    press(editor, "Use")
+    assert (host.chosen[0].question, host.chosen[0].max_size) == ("accept", 4)
+
+
+@pytest.mark.parametrize("form", range(4))
+def test_each_way_of_writing_starts_from_an_example_that_works(editor, until, form):
+    control(editor, "Written as").setCurrentIndex(form)
+    until(lambda: "Reading…" not in words(editor))
+    assert control(editor, "Use").isEnabled()
+
+
+def test_a_file_opens_in_the_editor_and_a_bad_one_spoils_nothing(
+    editor, press, answers, until, tmp_path
+):
+    (file := tmp_path / "odd.csv").write_text(TABLE)
+    answers += [file, tmp_path / "missing"]
+    press(editor, "Open")
+    until(lambda: "31, with 30 different strings" in words(editor))
+    press(editor, "Open")
+    until(lambda: "Cannot read" in words(editor))
+    assert control(editor, "Use").isEnabled()
+
+
+def test_a_huge_paste_is_turned_away(editor):
+    data = QMimeData()
+    data.setText("ab\n" * 100_000)
+    control(editor, "Definition").insertFromMimeData(data)
+    assert control(editor, "Definition").toPlainText() == "a^n b^n c^n"
+    assert "too much to paste" in words(editor)
