@@ -23,13 +23,6 @@ class Step(NamedTuple):
     function: str  # By name, so that importing this module imports none of them.
 
 
-class Compiling(NamedTuple):
-    """How far the child process has got."""
-
-    fraction: float
-    words: str
-
-
 # Compiled functions run as plain Python until these steps are done.
 ESSENTIAL = (
     Step("training", "engine.bptt.warmup:warm_up"),
@@ -46,10 +39,10 @@ _ENGINE = Path(__file__).parent
 _POLL_SECONDS = 0.05
 
 
-def prepare() -> Iterator[Compiling | None]:
+def prepare() -> Iterator[Step | None]:
     """Compile what has never been compiled, load it, and set `machine_code_ready`.
 
-    Yields None while it is only loading.
+    Yields the step that is being compiled, or None if none is.
     """
     try:
         receipts = _receipts()
@@ -64,7 +57,7 @@ def prepare() -> Iterator[Compiling | None]:
     yield from _compile(LATER, receipts)
 
 
-def _compile(steps: Sequence[Step], receipts: Path) -> Iterator[Compiling]:
+def _compile(steps: Sequence[Step], receipts: Path) -> Iterator[Step | None]:
     """If the child fails, loading compiles instead, and reports whatever is wrong."""
     if not (missing := _missing(steps, receipts)):
         return
@@ -72,11 +65,7 @@ def _compile(steps: Sequence[Step], receipts: Path) -> Iterator[Compiling]:
     with subprocess.Popen(command, cwd=_ENGINE.parent, stderr=subprocess.DEVNULL) as child:
         try:
             while child.poll() is None:
-                if missing := _missing(steps, receipts):
-                    everything = ESSENTIAL + LATER
-                    yield Compiling(
-                        everything.index(missing[0]) / len(everything), missing[0].words
-                    )
+                yield next(iter(_missing(steps, receipts)), None)
                 with suppress(subprocess.TimeoutExpired):
                     child.wait(_POLL_SECONDS)
         finally:

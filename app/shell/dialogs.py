@@ -26,10 +26,11 @@ def ask_save_path(parent: QWidget, title: str, name: str) -> Path | None:
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:
     """The answer that is pressed, or None for Cancel. The first is the default."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Cascade Lab", question, parent=parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Cascade Lab", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
     box.addButton(QMessageBox.StandardButton.Cancel)
+    buttons[0].setProperty("primary", True)
     box.setDefaultButton(buttons[0])
     answer = put(box)
     return answer if answer in answers else None

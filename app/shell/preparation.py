@@ -5,8 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from app.shell.controls import describe, label
 from app.shell.layout import row
 from app.shell.runner import Runner
-from engine.compiling import machine_code_ready
-from engine.warmup import Compiling, prepare
+from engine.warmup import ESSENTIAL, LATER, Step, prepare
 
 _TIP = "The first launch compiles the engine for this computer. Later launches start at once."
 
@@ -17,10 +16,10 @@ class Preparation(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.words = label(tone="muted")
-        self._bar = describe(QProgressBar(textVisible=False), "Preparing for first use", _TIP)
-        self._bar.setFixedWidth(110)
-        self.setToolTip(self._bar.toolTip())
-        self.setLayout(row(self.words, self._bar))
+        bar = describe(QProgressBar(textVisible=False, maximum=0), "Preparing for first use", _TIP)
+        bar.setFixedWidth(110)
+        self.setToolTip(bar.toolTip())
+        self.setLayout(row(self.words, bar))
         self.runner = Runner(self)
         self.runner.snapshot.connect(self._show)
         self.runner.done.connect(self.hide)
@@ -30,9 +29,10 @@ class Preparation(QWidget):
     def begin(self) -> None:
         self.runner.begin(prepare(), needs_machine_code=False)
 
-    def _show(self, compiling: Compiling | None) -> None:
-        if compiling is not None:
-            note = "" if machine_code_ready.is_set() else " (Train will wait for it)"
-            self.words.setText(f"First launch: compiling {compiling.words}{note}")
-            self._bar.setValue(round(5 + 95 * compiling.fraction))
+    def _show(self, step: Step | None) -> None:
+        if step is not None:
+            steps = ESSENTIAL if step in ESSENTIAL else LATER
+            lead = "First launch, before Train can start" if step in ESSENTIAL else "Meanwhile"
+            place = f"{steps.index(step) + 1} of {len(steps)}"
+            self.words.setText(f"{lead}: compiling {step.words}, {place}")
             self.show()

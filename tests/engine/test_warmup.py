@@ -40,7 +40,7 @@ def use_step(tmp_path, monkeypatch):
 
 def test_only_the_first_launch_needs_a_child_process(use_step):
     log = use_step("note")
-    assert warmup.Compiling(0, "this") in list(warmup.prepare())
+    assert warmup.ESSENTIAL[0] in list(warmup.prepare())
     assert machine_code_ready.is_set()
     assert not any(warmup.prepare())
     child, *loads = log.read_text().splitlines()
