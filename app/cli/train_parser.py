@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from app.cli.common import PATH, SEED, echo_json, json_option, prepare_folder, progress_bar
+from app.cli.score_parser import score_lines
 from engine.errors import InputError
 from engine.files.disk import read_text
 from engine.files.parsers import SHIPPED, save_parser
@@ -48,15 +49,15 @@ def command(
                 "seconds": time.perf_counter() - began,
                 "train_accuracy": last.train_accuracy,
                 "held_out_accuracy": last.held_out_accuracy,
-                "scores": [score._asdict() for score in last.parser.scores],
+                "scores": last.parser.scores,
             }
         )
         return
     click.echo(f"{last.parser.description}\nTraining trees right: {last.train_accuracy:.1%}")
     if last.held_out_accuracy is not None:
         click.echo(f"Held-out trees right: {last.held_out_accuracy:.1%}")
-    for size, count, right in last.parser.scores:
-        click.echo(f"  {size:>3} {last.parser.size_name}: {right:,} of {count:,}")
+    for line in score_lines(last.parser.scores, last.parser.size_name):
+        click.echo(line)
     click.echo(f"Saved as {out}")
 
 

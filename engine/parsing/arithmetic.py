@@ -2,11 +2,12 @@
 
 import zlib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 from itertools import islice
 from random import Random
 
 from engine.iraam.trees import Tree
+from engine.languages.derivations import any_of
 
 OPERANDS = ("a", "b", "c")
 OPERATORS = ("+", "*")  # The later binds more tightly.
@@ -38,6 +39,17 @@ def loose_spelling(tree: Tree, rng: Random, inner: float, leaf: float, least: in
         wrap = rank < least or rng.random() < inner
     while wrap:
         text, wrap = f"({text})", rng.random() < leaf
+    return text
+
+
+def half_typed(text: str, rng: Random) -> str:
+    """The beginning of a longer expression, whose operands so far make the tree of `text`."""
+    while text.endswith(")") and rng.random() < 0.6:
+        text = text[:-1]
+    if rng.random() < 0.8:
+        text += any_of(OPERATORS, rng)
+        while rng.random() < 0.3:
+            text += "("
     return text
 
 
@@ -82,6 +94,15 @@ def nth_tree(operands: int, number: int) -> Tree:
 def random_tree(operands: int, rng: Random) -> Tree:
     """Every expression of this size is equally likely."""
     return nth_tree(operands, int(rng.random() * expressions(operands)))
+
+
+def flat_tree(operands: int, rng: Random) -> Tree:
+    """A random expression that needs no parentheses: a sum of products."""
+    terms: list[Tree] = [any_of(OPERANDS, rng)]
+    for _ in range(operands - 1):
+        operand = any_of(OPERANDS, rng)
+        terms.append(operand if rng.random() < 0.5 else ("*", terms.pop(), operand))
+    return reduce(lambda total, term: ("+", total, term), terms)
 
 
 def held_out_trees(operands: int, count: int, seed: int = 0) -> Iterator[Tree]:

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Integers
 from engine.iraam.trees import Tree
 from engine.parsing.forest import Forest
 from engine.parsing.parser import BLANK
 
-Pair = tuple[Sequence[str], Tree]  # A string's tokens, and its tree.
+
+class Pair(NamedTuple):
+    tokens: Sequence[str]
+    tree: Tree
+    whole: bool = True  # If not, it is the beginning of a string, and teaches nothing of ends.
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Vocabulary:
         return {terminal: label for label, terminal in enumerate(self.terminals)}
 
     def encode(self, pair: Pair) -> "Encoded":
-        tokens, tree = pair
+        tokens, tree, whole = pair
         labels, inner = self._labels, len(self.terminals)
         subtrees, places = [tree], [(0, 0, 0)]
         for node, subtree in enumerate(subtrees):  # Breadth first: the list grows as it is read.
@@ -41,13 +47,14 @@ class Vocabulary:
         nodes[:, :3] = places
         nodes[:, 3] = [labels[each] if isinstance(each, str) else inner for each in subtrees]
         numbers = [self._token_numbers[token] for token in tokens] + [len(self.tokens)]
-        return Encoded(np.array(numbers, np.int16), nodes)
+        return Encoded(np.array(numbers, np.int16), nodes, whole)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Encoded:
-    tokens: Integers  # With the end.
-    nodes: Integers  # [node, (parent, branch, depth, label)], the root first
+    tokens: NDArray[np.int16]  # With the end.
+    nodes: NDArray[np.int16]  # [node, (parent, branch, depth, label)], the root first
+    whole: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +86,7 @@ def _prefixes(strings: Sequence[Encoded], end: int) -> tuple[Forest, Integers, I
     tokens[present] = np.concatenate([string.tokens for string in strings])
     nodes = np.zeros_like(tokens)  # The prefix that each token follows.
     levels, count = [np.zeros(1, np.int64)], 1
-    for step in range(tokens.shape[1] - 1):
+    for step in range(lengths.max() - 1):
         going = tokens[:, step] != end
         keys, which = np.unique(nodes[going, step] * end + tokens[going, step], return_inverse=True)
         nodes[going, step + 1] = count + which
@@ -89,5 +96,6 @@ def _prefixes(strings: Sequence[Encoded], end: int) -> tuple[Forest, Integers, I
     depths = np.arange(len(levels)).repeat([len(level) for level in levels])
     forest = Forest.of(parents, maps, depths, end)
     rows = forest.rows[nodes]
+    present[np.arange(len(strings)), lengths - 1] = [string.whole for string in strings]
     followers = np.bincount((rows * (end + 1) + tokens)[present], minlength=count * (end + 1))
     return forest, rows[np.arange(len(strings)), lengths - 1], followers.reshape(count, end + 1)

@@ -9,12 +9,13 @@ from random import Random
 from engine.errors import InputError
 from engine.iraam.trees import Tree, leaves, subtrees
 from engine.languages.context_free import ContextFree
-from engine.languages.derivations import any_of, derive
+from engine.languages.derivations import derive
 from engine.languages.grammar import Grammar
 from engine.languages.grammar_text import write_grammar
 from engine.languages.limits import check_alphabet
 from engine.parsing import arithmetic
 from engine.parsing.batches import Pair, Vocabulary
+from engine.parsing.exercises import draw_expression
 from engine.parsing.export import END
 from engine.parsing.learner import Plan
 from engine.parsing.pairs import tokens_of
@@ -48,13 +49,10 @@ OWN_PLAN = Plan(states=96, units=64, batch=128, steps=1200, rate=0.006)
 
 # Each preset's plan, and the most operands that it trains on.
 ARITHMETIC_PRESETS = {
-    "arithmetic": (Plan(states=128, units=64, batch=256, steps=2500, rate=0.006), 8),
+    "arithmetic": (Plan(states=192, units=128, batch=320, steps=15_000, rate=0.003), 11),
     "arithmetic-small": (Plan(states=64, units=48, batch=128, steps=1500, rate=0.006), 4),
 }
 _TESTS_PER_SIZE = 2000
-_LENGTHENING = 0.05  # The share of training over which the expressions grow to their full size.
-# How freely operations and operands get redundant parentheses, and how often each style is used.
-_STYLES = [(0.0, 0.0)] * 14 + [(0.15, 0.0), (0.4, 0.0), (1.0, 0.0), (0.1, 0.1), (0.2, 0.2)]
 
 
 def arithmetic_course(name: str) -> Course:
@@ -71,11 +69,11 @@ def arithmetic_course(name: str) -> Course:
         plan=plan,
         longest=longest,
         held_out=lambda: (
-            (arithmetic.spelling(tree), tree)
+            Pair(arithmetic.spelling(tree), tree)
             for size in range(arithmetic.LEAST_HELD_OUT, longest + 1)
             for tree in arithmetic.held_out_trees(size, _TESTS_PER_SIZE)
         ),
-        draw=partial(_draw_expression, longest),
+        draw=partial(draw_expression, longest),
     )
 
 
@@ -92,8 +90,8 @@ def grammar_course(name: str, grammar: Grammar, longest: int | None = None) -> C
 
     def pairs(held_out: bool) -> Iterator[Pair]:
         for string in _side(strings, held_out):
-            if tree := grammar_reference(text)(string):
-                yield string, tree
+            if tree := grammar_reference(text)(string).tree:
+                yield Pair(string, tree)
 
     return Course(
         name=name,
@@ -115,7 +113,7 @@ def table_course(name: str, examples: Sequence[Example]) -> Course:
     widest = max(_widest(tree) for tree in trees.values())
 
     def pairs(held_out: bool) -> Iterator[Pair]:
-        return ((string, trees[string]) for string in _side(strings, held_out))
+        return (Pair(string, trees[string]) for string in _side(strings, held_out))
 
     return Course(
         name=name,
@@ -127,19 +125,6 @@ def table_course(name: str, examples: Sequence[Example]) -> Course:
         held_out=partial(pairs, True),
         listed=partial(pairs, False),
     )
-
-
-def _draw_expression(longest: int, rng: Random, stage: float) -> Pair:
-    reached = min(longest, 3 + int(longest * stage / _LENGTHENING))
-    # Short expressions are few and soon learned.
-    size = max(1 + int(rng.random() * reached) for _ in range(2))
-    tree = arithmetic.random_tree(size, rng)
-    while arithmetic.is_held_out(tree) or arithmetic.is_validation(tree):
-        tree = arithmetic.random_tree(size, rng)
-    inner, leaf = any_of(_STYLES, rng)
-    if leaf and size <= 3:
-        inner = leaf = 0.5  # These have room for more, as in (((a))).
-    return arithmetic.loose_spelling(tree, rng, inner, leaf), tree
 
 
 def _grammar_strings(grammar: Grammar, longest: int) -> list[tuple[str, ...]]:

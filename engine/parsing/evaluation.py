@@ -8,15 +8,14 @@ from random import Random
 
 import numpy as np
 
-from engine.iraam.trees import Tree
 from engine.languages.derivations import any_of
 from engine.parsing import arithmetic
 from engine.parsing.parse import parse
-from engine.parsing.parser import Parser, Score
-from engine.parsing.reference import reference_tree
+from engine.parsing.parser import Example, Parser, Score
+from engine.parsing.reference import reference_of
 
 SIZES = range(arithmetic.LEAST_HELD_OUT, 11)
-REDUNDANCY = 0.15  # The chance of needless parentheses round each operation and operand.
+REDUNDANCY = 0.1  # The chance of needless parentheses round each operation and operand.
 
 
 @dataclass(frozen=True)
@@ -41,19 +40,26 @@ def scores_of(outcomes: Iterable[tuple[int, bool]]) -> tuple[Score, ...]:
     )
 
 
+def outcome(parser: Parser, example: Example) -> tuple[int, bool]:
+    result = parse(parser, example.text)
+    return result.size, result.tree == example.tree
+
+
+def example_scores(parser: Parser, examples: Iterable[Example]) -> tuple[Score, ...]:
+    return scores_of(outcome(parser, example) for example in examples)
+
+
 def arithmetic_scores(
     parser: Parser, count: int, sizes: Sequence[int] = SIZES, redundancy: float = 0.0
 ) -> tuple[Score, ...]:
     """Whole trees right, among up to `count` held-out expressions of each size."""
     rng = Random(0)
-
-    def is_right(tree: Tree) -> bool:
-        text = arithmetic.loose_spelling(tree, rng, redundancy, redundancy)
-        return parse(parser, text).tree == tree
-
-    return scores_of(
-        (size, is_right(tree)) for size in sizes for tree in arithmetic.held_out_trees(size, count)
+    examples = (
+        Example(arithmetic.loose_spelling(tree, rng, redundancy, redundancy), tree)
+        for size in sizes
+        for tree in arithmetic.held_out_trees(size, count)
     )
+    return example_scores(parser, examples)
 
 
 def acceptability(parser: Parser, count: int, sizes: Sequence[int] = SIZES) -> Acceptability:
@@ -62,7 +68,7 @@ def acceptability(parser: Parser, count: int, sizes: Sequence[int] = SIZES) -> A
     trees = [tree for size in sizes for tree in arithmetic.held_out_trees(size, count)]
     texts = list(map(arithmetic.spelling, trees))
     halves = [text[: 1 + int(rng.random() * (len(text) - 1))] for text in texts]
-    halves = [half for half in halves if reference_tree(parser, half) is None]
+    halves = [half for half in halves if reference_of(parser, half).cut_short]
     good = [parse(parser, text) for text in texts]
     bad = [parse(parser, _ill_formed_edit(parser, text, rng)) for text in texts]
     unbalanced = [parse(parser, _unbalanced_edit(text, rng)) for text in texts]
@@ -105,7 +111,7 @@ def _ill_formed_edit(parser: Parser, text: str, rng: Random) -> str:
         added, removed = any_of([(token, 0), ("", 1), (token, 1)], rng)
         place = int(rng.random() * (len(text) + 1 - removed))
         edit = text[:place] + added + text[place + removed :]
-        if reference_tree(parser, edit) is None:
+        if reference_of(parser, edit).tree is None:
             return edit
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
-from engine.arrays import Flags, Singles
+from engine.arrays import Flags
 from engine.parsing.batches import Batch, Encoded, Pair, Vocabulary
 from engine.parsing.soap import Soap
 from engine.parsing.wide import Assessment, Weights, assess, initial_weights, terminal_corners
@@ -13,8 +14,10 @@ from engine.parsing.wide import Assessment, Weights, assess, initial_weights, te
 WARM_UP_STEPS = 50
 DECAYING = 0.8  # The share of training, at its end, over which the rate falls to zero.
 WEIGHT_DECAY = 0.05
+PREDICTOR_PACE = 6  # Its logits have far to go, to rule a token out.
 CLIP = 1.5  # Times the usual size of a gradient.
 POOL_BATCHES = 200
+LEAST_PRIORITY = 0.1  # Of a string that was easy; a new or a hard one has about 1.
 JITTER = 0.3  # Of the points that are pulled onto the terminals.
 JITTERED_POINTS = 40
 
@@ -35,27 +38,33 @@ class Learner:
         self._rng = np.random.default_rng(seed)
         self.weights = initial_weights(vocabulary, plan.states, plan.units, self._rng)
         self.corners = terminal_corners(len(vocabulary.terminals), plan.units, self._rng)
+        phases = count()
         self._optimisers = [
-            Soap(matrix.shape, phase) for phase, matrix in enumerate(_matrices(self.weights))
+            [Soap(matrix.shape, next(phases)) for matrix in stack] for stack in self.weights
         ]
         self._usual_size = np.inf
-        # Making a string costs a good part of learning it, so each is used a few times.
+        # Making a string costs a good part of learning it, so each is used a few times, and
+        # the harder it proves, the more often.
         self._pool: list[Encoded] = []
+        self._priorities = np.zeros(POOL_BATCHES * plan.batch)
         self._added = 0
 
     def learn(self, fresh: Sequence[Pair]) -> Assessment:
         """Take in new strings, and make one update on a batch of recent ones."""
         for pair in fresh:
-            place = self._added % (POOL_BATCHES * self.plan.batch)
+            place = self._added % len(self._priorities)
             self._pool[place : place + 1] = [self.vocabulary.encode(pair)]
+            self._priorities[place] = 1
             self._added += 1
-        chosen = self._rng.integers(len(self._pool), size=self.plan.batch)
+        shares = self._priorities.cumsum()
+        chosen = np.searchsorted(shares, shares[-1] * self._rng.random(self.plan.batch))
         batch = Batch.of([self._pool[place] for place in chosen], self.vocabulary)
         copies = -(-JITTERED_POINTS // len(self.corners))
         jitter = JITTER * self._rng.standard_normal((copies, *self.corners.shape), np.float32)
         assessment = assess(
             self.weights, self.corners, batch, np.clip(self.corners + jitter, -1, 1)
         )
+        self._priorities[chosen] = LEAST_PRIORITY + np.minimum(assessment.tree_losses, 1)
         self._update(assessment.gradient)
         return assessment
 
@@ -70,11 +79,8 @@ class Learner:
         remaining = 1 - self.steps / self.plan.steps
         self.steps += 1
         rate = self.plan.rate * min(1, self.steps / WARM_UP_STEPS, remaining / DECAYING)
-        parts = zip(_matrices(self.weights), _matrices(gradient), self._optimisers, strict=True)
-        for matrix, slope, optimiser in parts:
-            matrix *= 1 - rate * WEIGHT_DECAY
-            matrix -= rate * optimiser.direction(slope * (clipped / size))
-
-
-def _matrices(weights: Weights) -> list[Singles]:
-    return [matrix for stack in weights for matrix in stack]
+        for stack, slopes, optimisers in zip(self.weights, gradient, self._optimisers, strict=True):
+            pace = PREDICTOR_PACE if stack is self.weights.predictor else 1
+            for matrix, slope, optimiser in zip(stack, slopes, optimisers, strict=True):
+                matrix *= 1 - rate * WEIGHT_DECAY
+                matrix -= pace * rate * optimiser.direction(slope * (clipped / size))

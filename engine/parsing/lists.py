@@ -78,7 +78,7 @@ def parse_each(parser: Parser, inputs: Iterable[str]) -> Iterator[Row | Refusal]
         yield Row(
             input=text,
             tree=s_expression(result.tree),
-            reference=result.reference and s_expression(result.reference),
+            reference=None if result.reference is None else s_expression(result.reference),
             acceptability=result.acceptability,
             right=result.right,
             verdict=result.verdict,

@@ -45,6 +45,11 @@ def read_pairs(text: str) -> tuple[Example, ...]:
     return tuple(examples.values())
 
 
+def has_pairs(text: str) -> bool:
+    """Whether the text begins like such a table, even a faulty one."""
+    return any(_has_pair(row.cells) for row in _rows(text[:_SNIFFED_CHARACTERS].splitlines()))
+
+
 def tokens_of(examples: Sequence[Example]) -> list[tuple[str, ...]]:
     """Words and signs if any string has a space in it, and otherwise single characters."""
     spaced = any(len(text.split()) > 1 for text, _ in examples)

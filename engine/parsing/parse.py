@@ -6,17 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from engine.iraam.decoding import Decoding, unfold
+from engine.iraam.decoding import MAX_NODES, Decoding, unfold
 from engine.iraam.trees import Tree
 from engine.parsing.arithmetic import is_held_out, operand_count
 from engine.parsing.parser import BLANK, Parser, Reading, unspaced
-from engine.parsing.reference import reference_tree
+from engine.parsing.reference import Reference, reference_of
 from engine.parsing.tokens import Token, named, tokenise
 
 Verdict = Literal["well-formed", "unfinished", "ill-formed"]
 # "eligible" is on the training side of the hold-out rule, from which strings were drawn at random.
 Standing = Literal["trained", "eligible", "held-out", "unseen"]
 
+_LEAST_NODE_LIMIT = 20
 _STANDINGS: dict[Standing, str] = {
     "trained": "This is one of the training strings.",
     "eligible": "Training may have included this expression.",
@@ -55,7 +56,10 @@ class Parse:
     @cached_property
     def decoding(self) -> Decoding:
         """Every node with its vector, in the decoder's own symbols and with its blanks."""
-        return unfold(self.parser.decoder, self.reading.vectors[-1])
+        limit = MAX_NODES
+        if self.parser.notation == "arithmetic":  # A right tree has under two nodes a token.
+            limit = min(limit, _LEAST_NODE_LIMIT + 2 * len(self.tokens))
+        return unfold(self.parser.decoder, self.reading.vectors[-1], limit)
 
     @cached_property
     def tree(self) -> Tree:
@@ -64,7 +68,12 @@ class Parse:
     @cached_property
     def reference(self) -> "Tree | None":
         """None if the conventional parser refuses the input."""
-        return self._reference and named(self._reference, self.tokens)
+        return self._reference.tree and named(self._reference.tree, self.tokens)
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether the conventional parser refuses the input only because it ends too soon."""
+        return self._reference.cut_short
 
     @property
     def right(self) -> bool | None:
@@ -105,8 +114,8 @@ class Parse:
 
     @property
     def standing(self) -> Standing:
-        if self.parser.notation == "arithmetic" and self._reference and not self.too_long:
-            return "held-out" if is_held_out(self._reference) else "eligible"
+        if self.parser.notation == "arithmetic" and self._reference.tree and not self.too_long:
+            return "held-out" if is_held_out(self._reference.tree) else "eligible"
         text = unspaced("".join(self.symbols))
         if text in self.parser.example_trees:
             return "trained"
@@ -120,8 +129,8 @@ class Parse:
         return f"This is longer than any training string: {sizes}."
 
     @cached_property
-    def _reference(self) -> "Tree | None":
-        return reference_tree(self.parser, self.symbols)
+    def _reference(self) -> Reference:
+        return reference_of(self.parser, self.symbols)
 
     @cached_property
     def _surprises(self) -> list[int]:

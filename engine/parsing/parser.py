@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
 from engine.arrays import Floats, logistic
@@ -26,11 +27,11 @@ class Example(NamedTuple):
     tree: Tree
 
 
-class Score(NamedTuple):
-    """How many whole trees were right, among held-out strings of one size."""
+class Score(msgspec.Struct, frozen=True):
+    """How many whole trees were right, among strings of one size."""
 
     size: int
-    count: int
+    count: Annotated[int, msgspec.Meta(gt=0)]
     right: int
 
 
@@ -50,7 +51,7 @@ class Parser:
     # If set, the next outputs are the chances that the token being read was each symbol, and a
     # token that had less than this chance is taken for a mistake.
     least_chance: float | None = None
-    scores: tuple[Score, ...] = ()
+    scores: tuple[Score, ...] = ()  # On the held-out strings, when training ended.
     seed: int | None = None
 
     def __post_init__(self) -> None:

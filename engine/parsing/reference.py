@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.iraam.trees import CUT_OFF, Tree
 from engine.languages.grammar import Grammar, Variable
 from engine.languages.grammar_text import read_grammar
-from engine.parsing.parser import BLANK, Parser
-
-Reference = Callable[[Sequence[str]], "Tree | None"]
+from engine.parsing.parser import BLANK, Parser, unspaced
 
 EMPTY = "ε"  # The child of a variable that derives nothing.
 
@@ -31,8 +29,12 @@ _ANBN = """
 """
 
 
-def reference_tree(parser: Parser, symbols: Sequence[str]) -> "Tree | None":
-    """None if a conventional parser refuses the string, or a table does not list it."""
+class Reference(NamedTuple):
+    tree: "Tree | None"  # None if the string is refused, or a table does not list it.
+    cut_short: bool = False  # It was refused only because it ended too soon.
+
+
+def reference_of(parser: Parser, symbols: Sequence[str]) -> Reference:
     match parser.notation:
         case "arithmetic" | "levy-arithmetic":
             return _parse(_lark(_ARITHMETIC), "".join(symbols), _prefix_form)
@@ -41,12 +43,12 @@ def reference_tree(parser: Parser, symbols: Sequence[str]) -> "Tree | None":
         case "grammar":
             return grammar_reference(parser.grammar)(symbols)
         case "table":
-            text = "".join(symbols)
-            return parser.example_trees.get(text) or parser.held_out_trees.get(text)
+            text = unspaced("".join(symbols))
+            return Reference(parser.example_trees.get(text) or parser.held_out_trees.get(text))
 
 
 @lru_cache(maxsize=4)
-def grammar_reference(text: str) -> Reference:
+def grammar_reference(text: str) -> Callable[[Sequence[str]], Reference]:
     """Each node is its variable's name and then its children, as in NLTK.
 
     Of an ambiguous string's trees, Lark prefers the rules that come first.
@@ -64,7 +66,7 @@ def grammar_reference(text: str) -> Reference:
         children = [labelled(child) for child in node.children] or [EMPTY]
         return _leaf(variables[int(node.data[1:])].name), *children
 
-    def reference(symbols: Sequence[str]) -> "Tree | None":
+    def reference(symbols: Sequence[str]) -> Reference:
         spelled = "".join(letters.get(symbol, "?") for symbol in symbols)
         return _parse(lark, spelled, lambda start: labelled(start.children[0]))
 
@@ -102,13 +104,14 @@ def _build(rules: str, algorithm: Any) -> Any:
     return Lark(rules, parser=algorithm, lexer="basic")
 
 
-def _parse(lark: Any, text: str, convert: Callable[[Any], Tree]) -> "Tree | None":
+def _parse(lark: Any, text: str, convert: Callable[[Any], Tree]) -> Reference:
     from lark import UnexpectedInput
 
     try:
-        return convert(lark.parse(text))
-    except UnexpectedInput:
-        return None
+        return Reference(convert(lark.parse(text)))
+    except UnexpectedInput as error:
+        met = getattr(error, "token", None)  # Lark's two algorithms name the end differently.
+        return Reference(None, cut_short=met is not None and met.type in ("$END", "<EOF>"))
 
 
 def _prefix_form(node: Any) -> Tree:

@@ -14,11 +14,13 @@ from engine.parsing.parser import Parser
 
 # No limit on nesting is needed beside this: it bounds the depth of every reference tree.
 MAX_TOKENS = 200
+MAX_GRAMMAR_TOKENS = 80  # An ambiguous grammar's reference parse takes cubic time.
 
 # A run of a, b and c alone is so many operands, since spaces are ignored and `a b` is two.
 _ARITHMETIC = re.compile(
     r"(?P<plain>[abc]+(?!\w))|(?P<name>[^\W\d]\w*|\d+(?:\.\d+)?|\.\d+)|\S",
 )
+_COUNT_OR_SPACE = re.compile(r"[\s^{}0-9⁰¹²³⁴-⁹]*")
 _LACKING = {
     "subtraction or negation": "-−–",
     "division": "/÷",
@@ -40,9 +42,10 @@ def tokenise(parser: Parser, text: str) -> tuple[Token, ...]:
     """Refuses an unknown character, with its position."""
     arithmetic = parser.notation == "arithmetic"
     found = _arithmetic_tokens(text) if arithmetic else _symbol_tokens(text, parser.tokens)
-    tokens = tuple(islice(found, MAX_TOKENS + 1))
-    if len(tokens) > MAX_TOKENS:
-        raise InputError(f"The input can have at most {MAX_TOKENS} tokens.", tokens[-1].start)
+    limit = MAX_GRAMMAR_TOKENS if parser.notation == "grammar" else MAX_TOKENS
+    tokens = tuple(islice(found, limit + 1))
+    if len(tokens) > limit:
+        raise InputError(f"The input can have at most {limit} tokens.", tokens[-1].start)
     if not tokens:
         raise InputError("There is nothing to parse.", 0)
     return _renamed(tokens) if arithmetic else tokens
@@ -73,7 +76,9 @@ def _symbol_tokens(text: str, alphabet: Sequence[str]) -> Iterator[Token]:
     start = end = 0
     for index in read_symbols(text, alphabet):
         symbol = alphabet[index]
-        if (found := text.find(symbol, end)) >= 0:
+        found = text.find(symbol, end)
+        # If it does not come next, it is a repeat, as in a^8, and shares the place of the first.
+        if found >= 0 and _COUNT_OR_SPACE.fullmatch(text, end, found):
             start, end = found, found + len(symbol)
         yield Token(symbol, symbol, start, end)
 

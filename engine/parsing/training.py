@@ -10,10 +10,9 @@ from threadpoolctl import ThreadpoolController
 from engine.languages.derivations import any_of
 from engine.parsing.batches import Batch, Pair
 from engine.parsing.courses import Course
-from engine.parsing.evaluation import scores_of
+from engine.parsing.evaluation import outcome, scores_of
 from engine.parsing.export import decoder_of, network_of
 from engine.parsing.learner import Learner
-from engine.parsing.parse import parse
 from engine.parsing.parser import Example, Parser
 from engine.parsing.snapshot import Snapshot
 
@@ -25,7 +24,7 @@ SAMPLES = 4
 KEPT_SAMPLES = 48  # Held-out strings saved with a parser whose others are known by a rule.
 REUSE = 4  # How many times, on average, each drawn string is trained on.
 # A token is taken for a mistake if it had less than this share of an even chance.
-SURPRISE = 0.02
+SURPRISE = 0.04
 
 _TRAINING_SHARE = 0.97  # Of the progress; the rest is the final scoring.
 _STRINGS_PER_SLICE = 16
@@ -49,7 +48,7 @@ def train(course: Course, seed: int) -> Iterator[Snapshot]:
                 yield snapshot
     gap = " " if any(len(token) > 1 for token in course.vocabulary.tokens) else ""
     examples, tests = (
-        tuple(Example(gap.join(tokens), tree) for tokens, tree in pairs)
+        tuple(Example(gap.join(tokens), tree) for tokens, tree, _ in pairs)
         for pairs in (listed, held_out)
     )
     kept = tests if listed else _spread(tests, KEPT_SAMPLES)
@@ -88,7 +87,7 @@ def _learn(
                 step=step,
                 loss=sum(losses) / len(losses),
                 train_accuracy=sum(accuracies) / len(accuracies),
-                held_out_accuracy=test and float(learner.right(test).mean()),
+                held_out_accuracy=float(learner.right(test).mean()) if test else None,
             )
             losses, accuracies = [], []
         yield replace(snapshot, progress=_TRAINING_SHARE * step / plan.steps)
@@ -97,9 +96,8 @@ def _learn(
 def _score(snapshot: Snapshot, tests: Sequence[Example]) -> Iterator[Snapshot]:
     """Test the parser as it is saved, in the way that it is used."""
     outcomes = []
-    for text, tree in tests:
-        result = parse(snapshot.parser, text)
-        outcomes.append((result.size, result.tree == tree))
+    for example in tests:
+        outcomes.append(outcome(snapshot.parser, example))
         if len(outcomes) % _STRINGS_PER_SLICE == 0:
             left = (1 - _TRAINING_SHARE) * (1 - len(outcomes) / (len(tests) + 1))
             yield replace(snapshot, progress=1 - left)

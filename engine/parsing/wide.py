@@ -11,10 +11,10 @@ from engine.parsing.forest import layer, layer_gradient
 
 # A terminal's squared radius, per decoder unit. On this scale the centre of the cube is at 1 from
 # every terminal, and two terminals are about 2 apart.
-SQUARED_RADIUS = 0.4
-SHARPNESS = 20.0  # Logits per unit of that scale.
-PREDICTION_WEIGHT = 0.2
-ATTRACTOR_WEIGHT = 1.0
+SQUARED_RADIUS = 0.9
+SHARPNESS = 80.0  # Logits per unit of that scale.
+PREDICTION_WEIGHT = 0.4
+ATTRACTOR_WEIGHT = 5.0
 
 
 class Weights(NamedTuple):
@@ -74,11 +74,12 @@ def assess(weights: Weights, corners: Singles, batch: Batch, nearby: Singles) ->
     np.add.at(state_errors, batch.last_rows, root_errors @ writer[:-1].T)  # A string may recur.
     attractor_loss, attractor_gradient = _attract(decoder, corners, nearby)
 
+    count = np.float32(strings)
     gradient = Weights(
-        batch.prefixes.backward(reader, states, previous, state_errors) / strings,
-        layer_gradient(last_states, root_errors)[None] / strings,
-        layer_gradient(states, logit_errors)[None] / strings,
-        decoder_gradient / strings + attractor_gradient,
+        batch.prefixes.backward(reader, states, previous, state_errors) / count,
+        layer_gradient(last_states, root_errors)[None] / count,
+        layer_gradient(states, logit_errors)[None] / count,
+        decoder_gradient / count + attractor_gradient,
     )
     tree_losses = np.bincount(batch.owners, node_losses).astype(np.float64)
     loss = float(tree_losses.mean()) + prediction_loss / strings + attractor_loss
@@ -106,25 +107,26 @@ def _label(vectors: Singles, corners: Singles, batch: Batch) -> tuple[Singles, F
     return np.log(totals) - own, own == 0, errors
 
 
+def _cross_entropy(
+    logits: Singles, ones: Singles, trials: Singles | float
+) -> tuple[float, Singles]:
+    """Of logistic outputs that should have been 1 in `ones` of `trials`; and its gradient."""
+    softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.minimum(np.abs(logits), 40)))
+    loss = float((trials * softplus - ones * logits).sum())
+    return loss, trials * (1 + np.tanh(logits / 2)) / 2 - ones
+
+
 def _predict(logits: Singles, batch: Batch) -> tuple[float, Singles]:
-    """Logistic cross-entropy, so that each output becomes the chance that its token is next."""
-    followers = batch.followers.astype(logits.dtype)
-    visits = followers.sum(axis=1, keepdims=True)
-    chances = (1 + np.tanh(logits / 2)) / 2
-    softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
-    loss = float((visits * softplus - followers * logits).sum())
-    return PREDICTION_WEIGHT * loss, PREDICTION_WEIGHT * (visits * chances - followers)
+    """Each output is to become the chance that its token comes next."""
+    followers = PREDICTION_WEIGHT * batch.followers.astype(logits.dtype)
+    return _cross_entropy(logits, followers, followers.sum(axis=1, keepdims=True))
 
 
 def _attract(decoder: Singles, corners: Singles, nearby: Singles) -> tuple[float, Singles]:
-    """The mean squared distance from a terminal to where each map sends the points near it."""
+    """Every map is to send the points near a terminal to its corner."""
     points = nearby.reshape(-1, corners.shape[1])
-    targets = np.tile(corners, (len(nearby), 1))
-    scale = ATTRACTOR_WEIGHT / points.size
-    loss, gradient = 0.0, np.empty_like(decoder)
-    for branch, weights in enumerate(decoder):
-        images = np.tanh(layer(weights, points))
-        misses = images - targets
-        loss += scale * float(np.square(misses).sum())
-        gradient[branch] = layer_gradient(points, 2 * scale * misses * (1 - images * images))
-    return loss, gradient
+    weight = ATTRACTOR_WEIGHT / points.size
+    ones = np.tile(corners > 0, (len(nearby), 1)) * points.dtype.type(weight)
+    parts = [_cross_entropy(2 * layer(weights, points), ones, weight) for weights in decoder]
+    gradient = np.array([layer_gradient(points, 2 * errors) for _, errors in parts])
+    return sum(loss for loss, _ in parts), gradient

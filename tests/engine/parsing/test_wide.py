@@ -1,0 +1,131 @@
+"""The wide trainer's mathematics, against one string and one node at a time."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+from engine.iraam.decoding import decode
+from engine.parsing import wide
+from engine.parsing.batches import Batch, Pair, Vocabulary
+from engine.parsing.courses import arithmetic_course
+from engine.parsing.export import decoder_of, network_of
+from engine.parsing.parser import BLANK, Parser
+from engine.parsing.soap import Soap
+
+VOCABULARY = Vocabulary(tuple("abc+*()"), (*"abc+*", BLANK), branches=3)
+STATES, UNITS = 7, 6
+
+
+@pytest.fixture(scope="module")
+def pairs():
+    rng, draw = Random(0), arithmetic_course("arithmetic-small").draw
+    drawn = [draw(rng, 1) for _ in range(6)]
+    return [*drawn, drawn[0], Pair("ab", ("a", ("b",))), Pair("a+", "a", whole=False)]
+
+
+@pytest.fixture(scope="module")
+def model():
+    rng = np.random.default_rng(0)
+    start = wide.initial_weights(VOCABULARY, STATES, UNITS, rng)
+    weights = wide.Weights(*(stack + rng.normal(0, 0.3, stack.shape) for stack in start))
+    corners = wide.terminal_corners(len(VOCABULARY.terminals), UNITS, rng).astype(float)
+    return weights, corners, corners + rng.normal(0, 0.3, (2, *corners.shape))
+
+
+def net(matrix, vector):
+    return np.append(vector, 1) @ matrix
+
+
+def plain_states(weights, tokens):
+    states = [np.zeros(STATES)]
+    for token in tokens:
+        states.append(np.tanh(net(weights.reader[VOCABULARY.tokens.index(token)], states[-1])))
+    return states
+
+
+def plain_tree_loss(weights, corners, vector, tree):
+    squared = ((vector - corners) ** 2).sum(axis=1) / UNITS
+    logits = np.append(wide.SHARPNESS * (wide.SQUARED_RADIUS - squared), 0)
+    label = VOCABULARY.terminals.index(tree) if isinstance(tree, str) else -1
+    loss = np.log(np.exp(logits).sum()) - logits[label]
+    if isinstance(tree, str):
+        return loss
+    return loss + sum(
+        plain_tree_loss(weights, corners, np.tanh(net(matrix, vector)), child)
+        for matrix, child in zip(weights.decoder, (*tree, BLANK, BLANK), strict=False)
+    )
+
+
+def plain_loss(weights, corners, nearby, pairs):
+    total = 0
+    for tokens, tree, whole in pairs:
+        states = plain_states(weights, tokens)
+        root = np.tanh(net(weights.writer[0], states[-1]))
+        total += plain_tree_loss(weights, corners, root, tree)
+        for state, follower in zip(states, [*tokens, *["end"] * whole], strict=False):
+            chances = 1 / (1 + np.exp(-net(weights.predictor[0], state)))
+            came = np.array([*VOCABULARY.tokens, "end"]) == follower
+            total -= wide.PREDICTION_WEIGHT * np.log(np.where(came, chances, 1 - chances)).sum()
+    pull = sum(
+        -np.log((1 + corner * np.tanh(net(matrix, point))) / 2).sum()
+        for points in nearby
+        for point, corner in zip(points, corners, strict=True)
+        for matrix in weights.decoder
+    )
+    return total / len(pairs) + wide.ATTRACTOR_WEIGHT * pull / nearby.size
+
+
+def assessed(model, pairs):
+    weights, corners, nearby = model
+    batch = Batch.of(list(map(VOCABULARY.encode, pairs)), VOCABULARY)
+    return wide.assess(weights, corners, batch, nearby)
+
+
+def test_the_loss_is_that_of_the_plain_model(model, pairs):
+    assert assessed(model, pairs).loss == pytest.approx(plain_loss(*model, pairs), rel=1e-9)
+
+
+@pytest.mark.parametrize("part", wide.Weights._fields)
+def test_the_gradient_is_the_complex_step_derivative_of_the_plain_model(model, pairs, part):
+    weights, corners, nearby = model
+    stack, gradient = getattr(weights, part), getattr(assessed(model, pairs).gradient, part)
+    for matrix in range(len(stack)):
+        direction = np.zeros_like(stack)
+        direction[matrix] = np.random.default_rng(matrix).normal(size=stack.shape[1:])
+        nudged = weights._replace(**{part: stack + 1e-20j * direction})
+        derivative = plain_loss(nudged, corners, nearby, pairs).imag / 1e-20
+        assert np.vdot(gradient, direction) == pytest.approx(derivative, rel=1e-7)
+
+
+def test_strings_that_begin_alike_share_their_states():
+    batch = Batch.of([VOCABULARY.encode(Pair(text, "a")) for text in ("a+b", "a+c")], VOCABULARY)
+    assert len(batch.followers) == len(["", "a", "a+", "a+b", "a+c"])
+
+
+def test_the_logistic_networks_compute_what_the_centred_ones_do(model):
+    weights, corners, _ = model
+    network, decoder = network_of(weights, VOCABULARY), decoder_of(weights, corners, VOCABULARY)
+    reading = Parser("test", network, decoder, least_chance=0.01).read("a*(b+c)")
+    states = plain_states(weights, "a*(b+c)")
+    root = np.tanh(net(weights.writer[0], states[-1]))
+    children = [np.tanh(net(matrix, root)) for matrix in weights.decoder]
+    end_chance = 1 / (1 + np.exp(-net(weights.predictor[0], states[-1])[-1]))
+    assert 2 * reading.states - 1 == pytest.approx(np.array(states), abs=0.01)
+    assert 2 * reading.vectors[-1] - 1 == pytest.approx(root, abs=0.01)
+    assert 2 * decoder.children(reading.vectors[-1:])[0] - 1 == pytest.approx(
+        np.array(children), abs=0.01
+    )
+    assert reading.chances[-1] == pytest.approx(end_chance, abs=0.01)
+    assert decode(decoder, (corners[1] + 1) / 2) == "b"
+
+
+def test_soap_solves_a_badly_conditioned_rotated_least_squares_problem():
+    rng = np.random.default_rng(0)
+    inputs = np.logspace(0, -1, 8)[:, None] * np.linalg.qr(rng.normal(size=(8, 8))).Q
+    target, matrix = rng.normal(size=(8, 5)), np.zeros((8, 5))
+    optimiser = Soap(matrix.shape, phase=0)
+    for step in range(400):
+        gradient = inputs.T @ inputs @ (matrix - target)
+        matrix -= 0.2 * (1 - step / 400) * optimiser.direction(gradient.astype(np.float32))
+    assert matrix == pytest.approx(target, abs=1e-6)  # With fixed bases it is 4e-5 away.
