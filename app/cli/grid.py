@@ -111,7 +111,9 @@ def _save(results: Results, networks: Path, cells: Path, workspace: Path) -> Non
 def _describe(results: Results, out: Path | None) -> None:
     experiment = results.experiment
     counting = bool(criteria_of(experiment.task))
-    rows = [("", "Solved (95% interval)", "Median strings", "Mean depth" if counting else "Unseen")]
+    rows: list[tuple[str, ...]] = [
+        ("", "Solved (95% interval)", "Median strings", "Mean depth" if counting else "Unseen")
+    ]
     for cell, sample in zip(experiment.cells, results.cells, strict=True):
         rows.append(
             (cell.label or cell.recipe.name, str(sample.solved), *_figures(sample, counting))

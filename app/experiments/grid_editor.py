@@ -73,7 +73,7 @@ class GridEditor(QWidget):
         axis.changed.connect(self.changed)
         axis.removed.connect(self._remove)
         self._list.addWidget(axis)
-        before = self._adder.previousInFocusChain()
+        before = self._adder.previousInFocusChain() or self._adder
         for field in (axis.setting, axis.values, axis.remove):
             QWidget.setTabOrder(before, field)
             before = field

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from app.experiments.chart import RIGHT, Chart, widest, write
 from app.experiments.tiling import Side, Tiling, tiling
 from app.shell.key import KeyEntry
-from app.shell.theme import theme
+from app.shell.theme import Ink, theme
 from engine.experiments.experiment import Experiment
 from engine.experiments.intervals import Rate, percent
 
@@ -57,8 +57,15 @@ class HeatMap(Chart):
             QRectF(field.left() + x * width, field.bottom() - (y + 1) * height, width, height)
             for x, y in self._tiling.places
         ]
+        painter.setFont(theme.font(0.75))
+        spanned = height > 2.2 * em and width > 2 + widest(
+            painter, [rate.span for rate in self.rates]
+        )
         for cell, (place, rate) in enumerate(zip(self.places, self.rates, strict=True)):
-            self._draw_tile(painter, place.adjusted(1, 1, -1, -1), rate, cell == self._chosen)
+            tile = place.adjusted(1, 1, -1, -1)
+            ink = self._draw_tile(painter, tile, rate, cell == self._chosen)
+            if rate.count:
+                _write_rate(painter, tile, rate, ink, spanned)
 
         painter.setFont(theme.font(0.85))
         for x, text in columns.ticks.items():
@@ -72,23 +79,25 @@ class HeatMap(Chart):
         painter.rotate(-90)
         _caption(painter, rows, -field.bottom(), height, area.left(), field.right())
 
-    def _draw_tile(self, painter: QPainter, tile: QRectF, rate: Rate, chosen: bool) -> None:
+    def _draw_tile(self, painter: QPainter, tile: QRectF, rate: Rate, chosen: bool) -> Ink:
+        """Returns the ink that shows on it."""
         shade = _PALEST + (1 - _PALEST) * rate.value / self._best if rate.count else 0
         plain = Qt.PenStyle.NoPen if rate.count else theme.pen("border", dashed=True)
         painter.setPen(theme.pen("text", 2.5) if chosen else plain)
         painter.setBrush(theme.colour("accent", shade))
         painter.drawRoundedRect(tile, 3, 3)
-        if not rate.count:
-            return
-        painter.setFont(theme.font(0.75))
-        em = painter.fontMetrics().height()
-        spanned = tile.height() > 2.4 * em and tile.width() > widest(painter, [rate.span])
-        ink = "on_accent" if shade > 0.7 else "text"
-        if spanned:
-            write(painter, tile.adjusted(0, 1.3 * em, 0, 0), rate.span, ink)
-        painter.setFont(theme.font(0.95 if spanned else 0.8, bold=spanned))
-        if tile.height() > em and tile.width() > widest(painter, [percent(rate.value)]):
-            write(painter, tile.adjusted(0, 0, 0, -em * spanned), percent(rate.value), ink)
+        return "on_accent" if shade > 0.7 else "text"
+
+
+def _write_rate(painter: QPainter, tile: QRectF, rate: Rate, ink: Ink, spanned: bool) -> None:
+    """With its interval beneath if `spanned`, and not at all if there is no room."""
+    painter.setFont(theme.font(0.75))
+    em = painter.fontMetrics().height()
+    if spanned:
+        write(painter, tile.adjusted(0, 1.3 * em, 0, 0), rate.span, ink)
+    painter.setFont(theme.font(0.95 if spanned else 0.8, bold=spanned))
+    if tile.height() > em and tile.width() > widest(painter, [percent(rate.value)]):
+        write(painter, tile.adjusted(0, 0, 0, -em * spanned), percent(rate.value), ink)
 
 
 def _caption(

@@ -33,7 +33,7 @@ class ResultsView(QWidget):
         self.headline = Line("large")
         self.cells = describe(choice(), "Cell", "Show the whole grid, or one cell of it.")
         self.cells.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.cells.setMaximumWidth(300)
+        self.cells.setMaximumWidth(380)
         self.heat_map = HeatMap()
         self.success = Bars(
             "Success", "The share of networks that solved the task.", "of networks solved"
@@ -64,7 +64,7 @@ class ResultsView(QWidget):
         hint = label("Double-click a network to replay its training.", "hint")
         listing = Card(row(label("Every network", "heading"), hint, None, above_table), self.table)
         bands = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        bands.addWidget(_band((cards[0], 4), (cards[1], 4), (cards[2], 3)))
+        bands.addWidget(_band((cards[0], 8), (cards[1], 6), (cards[2], 7)))
         bands.addWidget(_band(*((card, 1) for card in cards[3:])))
         bands.addWidget(listing)
         bands.setSizes([2450, 1750, 1950])

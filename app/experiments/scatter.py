@@ -41,7 +41,7 @@ class EigenvalueScatter(Plot):
         self.restyle()
 
     def show_clouds(self, clouds: Sequence[Cloud], if_empty: str) -> None:
-        self._clouds = clouds
+        old, self._clouds = [cloud.points.tobytes() for cloud in self._clouds], clouds
         while len(self.dots) < len(clouds):
             self.dots.append(self.add(pg.ScatterPlotItem(pen=None)))
             self.dots[-1].sigClicked.connect(self._click)
@@ -56,7 +56,8 @@ class EigenvalueScatter(Plot):
         if any(len(cloud.rows) == MOST_POINTS for cloud in clouds):
             key += [KeyEntry(f"first {MOST_POINTS:,} shown", mark="none")]
         self.set_key(key if shown else [])
-        self.restyle()
+        if old != [cloud.points.tobytes() for cloud in clouds]:
+            self.restyle()
         if self._following:
             self.follow()
 
@@ -76,11 +77,9 @@ class EigenvalueScatter(Plot):
         self._published.setSize(14 * theme.scale)
         for link, dots in enumerate(self.dots):
             points = self._clouds[link].points if link < len(self._clouds) else np.empty((0, 2))
-            few = len(points) < 200
-            dots.setSymbol(symbol_shape(link))
-            dots.setSize((7 if few else 4) * theme.scale)
-            dots.setBrush(theme.brush(link, 0.75 if few else 0.4))
-            dots.setData(pos=points)
+            size, alpha = (7, 0.75) if len(points) < 200 else (4, 0.4)
+            look = {"symbol": symbol_shape(link), "brush": theme.brush(link, alpha)}
+            dots.setData(pos=points, size=size * theme.scale, pen=None, **look)
 
     def _stop_following(self) -> None:
         self._following = False

@@ -47,7 +47,7 @@ class ExperimentsTab(Tab):
         self.runner = self.new_runner()
         self._example_due = True  # Until it is first seen, or given results of its own.
         self._is_example = True
-        self._redraw = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._redraw = QTimer(self, singleShot=True)
 
         self.controls = RunControls(self.runner)
         paper_grid = button(
@@ -154,7 +154,7 @@ class ExperimentsTab(Tab):
     def _take(self, progress: Progress) -> None:
         self.results = progress.results
         if not self._redraw.isActive():
-            self._redraw.start()
+            self._redraw.start(_REDRAW_MS + len(self.results) // 200)  # More rows cost more.
 
     def _draw(self) -> None:
         self._redraw.stop()

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from app.experiments.state import ALL_CELLS, UNSORTED
 from app.shell.controls import describe, tooltip
 from app.shell.theme import theme
-from engine.arrays import Floats, Integers
+from engine.arrays import Integers
 from engine.dynamics.mechanism import MECHANISMS
-from engine.experiments.grid import spelled
+from engine.experiments.grid import Axis, Value, spelled
 from engine.experiments.intervals import percent
 from engine.experiments.measures import meanings
 from engine.experiments.results import Results
@@ -50,16 +50,17 @@ class _Column:
     ranks: Integers | None = None  # For a varied setting: each cell's place in sorted order.
 
 
+def _varied(axis: Axis, by_cell: list[Value]) -> _Column:
+    ordered = sorted(axis.values, key=lambda value: (value is not None, value))
+    ranks = np.array([ordered.index(value) for value in by_cell])
+    tip = "The grid varies this setting."
+    return _Column("cell", axis.label, tip, lambda cell: spelled(by_cell[int(cell)]), ranks)
+
+
 def _columns_of(results: Results) -> list[_Column]:
     experiment, columns = results.experiment, []
     for place, axis in enumerate(experiment.axes):
-        values = [cell.values[place] for cell in experiment.cells]
-        texts = dict(enumerate(map(spelled, values)))
-        ordered = sorted(axis.values, key=lambda value: (value is not None, value))
-        ranks = np.array([ordered.index(value) for value in values])
-        columns.append(
-            _Column("cell", axis.label, "The grid varies this.", texts.__getitem__, ranks)
-        )  # type: ignore[arg-type]
+        columns.append(_varied(axis, [cell.values[place] for cell in experiment.cells]))
     for name, meaning in meanings(experiment.task).items():
         if name not in ("cell", "diverged"):
             title, text = _FORMATS.get(name, (name, "{:.3f}".format))
@@ -128,9 +129,9 @@ class _Model(QAbstractTableModel):
         if not 0 <= self._sorted_by < len(self.columns):
             return rows
         column = self.columns[self._sorted_by]
-        keys: Floats | Integers = results.columns[column.name][rows]
+        keys = results.columns[column.name][rows]
         if column.ranks is not None:
-            keys = column.ranks[keys.astype(np.int64)]
+            keys = column.ranks[keys.astype(np.int64)].astype(np.float64)
         if column.name == "solved_after":  # Never is later than any time; other blanks go last.
             keys = np.nan_to_num(keys, nan=np.inf)
         return rows[np.argsort(-keys if self._descending else keys, kind="stable")]
@@ -149,7 +150,8 @@ class NetworkTable(QTableView):
     row_opened = Signal(int)  # With a row of the results.
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         describe(
             self,
             "Table of networks",

@@ -78,6 +78,11 @@ class Experiment:
             for values, recipe in zip(grid, recipes, strict=True)
         )
 
+    @cached_property
+    def group_size(self) -> int:
+        """The most networks that share an order of strings."""
+        return max(cell.recipe.networks_per_order for cell in self.cells)
+
     @property
     def priors(self) -> list[str]:
         """The starts that are built in rather than learned. Name them wherever results are."""

@@ -61,12 +61,13 @@ def percent(share: float) -> str:
 
 def rate(successes: Flags, groups: Integers) -> Rate:
     """Clopper and Pearson's interval at the effective sample size (Korn and Graubard's method)."""
-    from scipy.special import betaincinv, stdtrit
-
     count, hits = len(successes), int(successes.sum())
     sizes, error = _jackknife(successes.astype(np.float64), groups)
     if len(sizes) < 2:
         return Rate(hits, count, 0.0, 1.0)
+
+    from scipy.special import betaincinv, stdtrit  # Only now: an empty tab should open at once.
+
     share, effective = hits / count, float(count)
     if len(sizes) < count:
         inflation = 1 + LEAST_CORRELATION * (sizes @ sizes / count - 1)

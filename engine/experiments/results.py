@@ -149,8 +149,7 @@ class Sample:
     @cached_property
     def groups(self) -> Integers:
         """Which order of strings each network met. Cells share their orders, too."""
-        size = max(cell.recipe.networks_per_order for cell in self._experiment.cells)
-        return self["index"].astype(np.int64) // size
+        return self["index"].astype(np.int64) // self._experiment.group_size
 
     def _measured(self, name: str) -> tuple[Floats, Integers]:
         values = self[name]

@@ -1,5 +1,6 @@
 """Running an experiment on all cores."""
 
+import importlib
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ class Progress:
 
 def run(so_far: Results, threads: int | None = None) -> Generator[Progress, None, None]:
     """Train and measure every network that `so_far` lacks; start from `Results.empty`."""
+    importlib.import_module("scipy.special")  # For intervals: here, and not on a window's thread.
     experiment, filled = so_far.experiment, len(so_far)
     # Rows are only ever added, so each snapshot can be a view of the first rows of one table.
     table = np.empty((len(so_far.columns), experiment.total))

@@ -1,5 +1,6 @@
 """Results in a line of words, for the window and the command line alike."""
 
+from engine.experiments.intervals import percent
 from engine.experiments.results import Results
 
 
@@ -14,7 +15,11 @@ def headline(results: Results, cell: int | None = None) -> str:
             f"{title}: {solved:,} of {len(results.pooled.rows):,} solved, in {len(samples)} cells"
         )
     rate = samples[cell or 0].solved
-    return f"{title}: {rate} solved" if rate.count else f"{title}: no network has finished yet"
+    if not rate.count:
+        return f"{title}: nothing to count yet"
+    return (
+        f"{title}: {rate.successes:,} of {rate.count:,} solved, {percent(rate.value)} ({rate.span})"
+    )
 
 
 def provenance(results: Results) -> str:

@@ -55,9 +55,9 @@ def eigenvalue_scatter(results: Results) -> Drawing:
     for link, cloud in enumerate(shown):
         drawing.dots(cloud.points, f"faint symbol-{link}")
     drawing.line(hyperbola(*box._replace(right=min(box.right, 0))), "guide")
-    for link, cloud in enumerate(shown):
-        drawing.dots([cloud.published], "large ring")
-        drawing.dots([cloud.published], f"medium symbol-{link}")
+    for link, means in enumerate(cloud.published for cloud in shown if cloud.published):
+        drawing.dots(means, "large ring")
+        drawing.dots(means, f"medium symbol-{link}")
     return drawing
 
 
