@@ -1,5 +1,6 @@
 """What the commands share: JSON output, progress bars and output folders."""
 
+import os
 from pathlib import Path
 from typing import NoReturn
 
@@ -33,5 +34,7 @@ def prepare_folder(folder: Path, *result_patterns: str) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"The folder {folder} is read-only.")
     if any(any(folder.glob(pattern)) for pattern in result_patterns):
         raise InputError(f"{folder} already holds results; choose another folder or empty it.")

@@ -95,4 +95,5 @@ HILL_CLIMBING = msgspec.structs.replace(
     start="random",
     strings=2_000_000,
     strict=False,
+    networks_per_order=1,  # Climbers gain nothing from company.
 )

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import msgspec
 
+from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import Recipe
+from engine.bptt.training import advance, begin
 from engine.errors import InputError
 from engine.languages.task import Task
 from engine.scn.network import Network
@@ -56,3 +58,18 @@ class TrainedNetwork:
     def strict(self) -> bool:
         """Which test says whether it is solved: the strict one, unless its recipe says not."""
         return self.origin.recipe is None or self.origin.recipe.strict
+
+
+def train_one(task: Task, recipe: Recipe, seed: int, index: int = 0) -> TrainedNetwork:
+    """One member of a population, as it was when it first solved the task, or else at the end."""
+    curriculum = Curriculum.of(task, recipe.strict)
+    state = begin(curriculum, recipe, seed, index)
+    state = advance(state, curriculum, recipe, recipe.strings, stop_when_solved=True)
+    origin = Origin(
+        recipe=recipe,
+        seed=seed,
+        index=index,
+        strings=state.strings,
+        solved_after=state.solved_after,
+    )
+    return TrainedNetwork(state.network, task, origin)

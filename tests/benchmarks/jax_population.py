@@ -16,7 +16,7 @@ FREQUENCIES = np.array([0.2, 0.3, 0.17, 0.1, 0.07, 0.03, 0.03, 0.03, 0.03, 0.03]
 
 
 def layer(weights, state):
-    """Written out as a sum, which XLA fuses, where a matrix product would be several times slower."""
+    """Written out as a sum, so that XLA fuses it across the networks."""
     terms = (weights[..., j, :] * state[..., j, None, :] for j in range(state.shape[-2]))
     return jax.nn.sigmoid(sum(terms, weights[..., -1, :]))
 
