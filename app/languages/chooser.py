@@ -112,8 +112,12 @@ class TaskChooser(Form):
             self._prepare(lambda: prepared(task), "Making the strings…")
 
     def _prepare(self, make: Callable[[], Task], words: str) -> None:
+        def make_and_summarise() -> Task:
+            summary(task := make())  # It is remembered, and slow for a long list.
+            return task
+
         self._progress.report(None, words)
-        self._runner.call(make, needs_machine_code=False)
+        self._runner.call(make_and_summarise, needs_machine_code=False)
 
     def _adopt(self, task: Task) -> None:
         self.set_task(task)

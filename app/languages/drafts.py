@@ -1,16 +1,19 @@
 """What is being written in the editor, apart from how it is shown."""
 
+import csv
+import io
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
 from engine.errors import InputError
-from engine.languages.corpus import Corpus
-from engine.languages.own import Form, Source, make_task, read_source, source_of
+from engine.languages.corpus import ACCEPTED, REJECTED, UNKNOWN, Corpus
+from engine.languages.own import Form, Source, first_question, make_task, read_source
 from engine.languages.preview import Preview, preview
 from engine.languages.task import Question, Task
+from engine.languages.typed import spell
 
-_ROWS_SHOWN = 200
+_CHARACTERS_SHOWN = 20_000
+_LABELS = {ACCEPTED: "yes", REJECTED: "no", UNKNOWN: "?"}
 
 STARTERS: dict[Form, str] = {
     "pattern": "a^n b^2n",
@@ -32,24 +35,23 @@ class Draft:
 
     form: Form
     text: str
-    corpus: Corpus | None = None  # A list that is already read, of which `text` shows the top.
+    corpus: Corpus | None = None  # A list that is already read; `text` may show only its top.
     name: str = ""
     question: Question | None = None
     range: int | None = None
 
     @classmethod
     def of(cls, source: Source) -> "Draft":
-        name, question = source.name or "", source.question
+        name = source.name or ""
+        # The usual question is left open, so that it can follow the text as that changes.
+        question = None if source.question == first_question(source.content) else source.question
         if not isinstance(corpus := source.content, Corpus):
             return cls(*corpus, None, name, question, source.max_size)
-        rows = islice(zip(corpus.rows, corpus.labels, strict=True), _ROWS_SHOWN)
-        labelled = bool(corpus.labels.strip("1"))
-        text = "\n".join(f"{row[:200]}\t{label}" if labelled else row[:200] for row, label in rows)
-        return cls("strings", text, corpus, name, question, source.held_out_percent)
+        return cls("strings", _written(corpus), corpus, name, question, source.held_out_percent)
 
-    @classmethod
-    def of_task(cls, task: Task) -> "Draft":
-        return cls.of(source_of(task))
+    @property
+    def editable(self) -> bool:
+        return self.corpus is None or self.text.count("\n") == len(self.corpus.rows)
 
     def attempt(self) -> Outcome | InputError:
         """This is slow. The error comes back whole, since it knows where the mistake is."""
@@ -63,3 +65,20 @@ class Draft:
             return Outcome(task, preview(task))
         except InputError as error:
             return InputError(str(error), error.position)
+
+
+def _written(corpus: Corpus) -> str:
+    """The list as it would be typed, under a heading, as far as it is comfortable to edit."""
+    labelled = bool(corpus.labels.strip(ACCEPTED))
+    text = io.StringIO()
+    text.write("string,label\n" if labelled else "string\n")
+    table = csv.writer(text, lineterminator="\n")
+    for string, label in zip(corpus.strings, corpus.labels, strict=True):
+        spelled = spell(string, corpus.alphabet) or "ε"
+        if labelled:
+            table.writerow([spelled, _LABELS[label]])
+        else:
+            text.write(spelled + "\n")
+        if text.tell() > _CHARACTERS_SHOWN:
+            break
+    return text.getvalue().removesuffix("\n")

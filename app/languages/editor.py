@@ -18,7 +18,7 @@ from app.shell.layout import Card, Form, row, stack
 from app.shell.runner import Runner
 from engine.errors import InputError
 from engine.files.tasks import open_source
-from engine.languages.own import FORMS, same_language
+from engine.languages.own import FORMS, same_language, source_of
 from engine.languages.ranges import range_of
 from engine.languages.task import QUESTIONS, Task
 
@@ -67,7 +67,9 @@ class LanguageEditor(QDialog):
         self._message = Notice()
         settings = Form()
         self._name = settings.add_row(
-            "Name", QLineEdit(maxLength=60), "What the list of tasks calls it."
+            "Name",
+            QLineEdit(maxLength=60, placeholderText="Optional"),
+            "What the list of tasks calls it.",
         )
         questions = {"Whatever suits it": None} | {text: key for key, text in QUESTIONS.items()}
         self._question = settings.add_row("Ask", choice(questions), "What the network is to do.")
@@ -96,7 +98,7 @@ class LanguageEditor(QDialog):
         self._forms.currentChanged.connect(lambda: self._show(self._draft))
         # A new text gets the range that suits it.
         self._text.textChanged.connect(
-            lambda: self._change(text=self._text.toPlainText(), range=None)
+            lambda: self._change(text=self._text.toPlainText(), corpus=None, range=None)
         )
         self._text.refused.connect(lambda reason: self._message.say(reason, "warning"))
         self._name.textChanged.connect(lambda name: self._change(name=name))
@@ -107,7 +109,7 @@ class LanguageEditor(QDialog):
 
     def edit(self, task: Task) -> None:
         """Open on `task`, or on the draft that was left, if the task is still the same."""
-        self._show(self._draft if task == self._given else Draft.of_task(task))
+        self._show(self._draft if task == self._given else Draft.of(source_of(task)))
         self._given = task
         self.open()
         self._text.setFocus()
@@ -132,10 +134,10 @@ class LanguageEditor(QDialog):
         self._question.setCurrentIndex(max(0, self._question.findData(draft.question)))
         for blocker in blockers:
             blocker.unblock()
-        self._text.setReadOnly(draft.corpus is not None)
-        self._fresh.setVisible(draft.corpus is not None)
-        read = "The list as it was read; a long one shows only its first rows."
-        self._hint.setText(read if draft.corpus else _HOW_TO_WRITE[draft.form])
+        self._text.setReadOnly(not draft.editable)
+        self._fresh.setVisible(not draft.editable)
+        too_long = "The top of the list. It is too long to edit here."
+        self._hint.setText(_HOW_TO_WRITE[draft.form] if draft.editable else too_long)
         self._range.show_task(None)
         self._check()
 

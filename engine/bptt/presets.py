@@ -50,10 +50,8 @@ def preset(name: str, task: Task) -> Recipe:
     tuning = _tuning(task)
     # A nearly right network reads most of a long list at each test, so the tests are rarer.
     recipe = replace(recipe, check_every=max(recipe.check_every, (task.examples or 0) // 50))
-    if name == PAPER.name:
+    if name != RELIABLE.name:
         return replace(recipe, units=tuning.units)
-    if name == HILL_CLIMBING.name:
-        return replace(recipe, units=tuning.units, start=tuning.start)
     return replace(recipe, momentum=0.9, **tuning._asdict())
 
 

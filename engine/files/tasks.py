@@ -25,7 +25,9 @@ _FORMS: dict[str, Form] = {
     ".re": "regex",
     ".pattern": "pattern",
     ".tok": "strings",
-} | dict.fromkeys(_TABLES, "strings")
+    ".csv": "strings",
+    ".tsv": "strings",
+}
 
 
 def find_task(

@@ -20,7 +20,11 @@ class CountingTask(msgspec.Struct, frozen=True, tag="counting", forbid_unknown_f
     max_n: int = 10
 
     def __post_init__(self) -> None:
-        if len(set(self.alphabet)) != len(self.alphabet) or len(self.alphabet) < 2:
+        if (
+            len(set(self.alphabet)) != len(self.alphabet)
+            or len(self.alphabet) < 2
+            or "" in self.alphabet
+        ):
             raise InputError("A counting language needs at least two symbols, all different.")
         check_alphabet(len(self.alphabet))
         if not 1 <= self.max_n <= MAX_TRAINING_N:

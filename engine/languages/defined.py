@@ -16,7 +16,7 @@ from engine.languages.limits import Effort
 from engine.languages.near_misses import all_strings, near_misses
 from engine.languages.patterns import read_pattern
 from engine.languages.regular import read_regular_expression
-from engine.languages.sampled import SampledTask, Sized, Split
+from engine.languages.sampled import SampledTask, Sized, Split, variety
 from engine.languages.tapes import evenly_drawn, needs_memory, prediction_tape, recognition_tape
 from engine.languages.task import QUESTIONS, NextSymbolTooEasyError, Question, Reading
 from engine.languages.typed import spell
@@ -85,8 +85,7 @@ class DefinedTask(
     @cached_property
     def example(self) -> str:
         trained = [string for string, size in self.strings.members.items() if size <= self.max_size]
-        longest = [string for string in trained if len(string) == len(trained[-1])]
-        return spell(longest[len(longest) // 2], self.symbols)
+        return spell(max(trained[::-1], key=variety), self.symbols)
 
     def solved_means(self, strict: bool) -> str:
         which = "all" if self.strings.complete else "a fixed sample of"

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
+from heapq import nsmallest
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from engine.arrays import frozen
 from engine.errors import InputError
 from engine.languages.continuations import Continuations
 from engine.languages.corpus import Corpus, held_out
-from engine.languages.sampled import SampledTask, Sized, Split
+from engine.languages.sampled import SampledTask, Sized, Split, variety
 from engine.languages.tapes import evenly_drawn, joined, needs_memory, recognition_tape
 from engine.languages.task import QUESTIONS, NextSymbolTooEasyError, Reading
 from engine.languages.typed import spell
@@ -74,7 +75,8 @@ class ListedTask(SampledTask, frozen=True, kw_only=True, tag="listed", forbid_un
     @cached_property
     def example(self) -> str:
         accepted = filter(self.corpus.accepted.__contains__, self._sides.training.strings)
-        return spell(min(accepted, key=lambda string: abs(len(string) - 12)), self.symbols)
+        handy = nsmallest(20, accepted, key=lambda string: abs(len(string) - 12))
+        return spell(max(handy, key=variety), self.symbols)
 
     def solved_means(self, strict: bool) -> str:
         return self._sides.demand.format(f"all {len(self.training_tape()):,} training strings")

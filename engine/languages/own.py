@@ -103,20 +103,21 @@ def make_task(source: Source) -> Task:
     if source.question:
         return prepared(_task(source, source.question))
     try:
-        return prepared(_task(source, _first_question(source.content)))
+        return prepared(_task(source, first_question(source.content)))
     except NextSymbolTooEasyError:
         return prepared(_task(source, "legal"))
 
 
 def prepared(task: Task) -> Task:
     """Do the slow work now, so that whoever uses the task need not wait for it."""
+    task.training_tape()
     task.probe()
     task.solved_means(strict=True)
     task.read(read_symbols(task.example, task.alphabet))
     return task
 
 
-def _first_question(content: tuple[Notation, str] | Corpus) -> Question:
+def first_question(content: tuple[Notation, str] | Corpus) -> Question:
     if isinstance(content, Corpus):
         return "accept" if REJECTED in content.labels else "next"
     return "next" if content[0] == "pattern" else "legal"

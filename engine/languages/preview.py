@@ -13,7 +13,7 @@ from engine.languages.tapes import needs_memory
 from engine.languages.task import QUESTIONS, Task
 from engine.languages.typed import listed, spell
 
-_SAMPLES = 8
+_SAMPLES = 14
 _SYMBOLS_SHOWN = 60
 
 
@@ -25,7 +25,7 @@ class Preview:
     warnings: list[str]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def preview(task: Task) -> Preview:
     if isinstance(task, ListedTask):
         return _of_list(task)
@@ -45,8 +45,8 @@ def summary(task: Task) -> tuple[str, list[str]]:
     seen = preview(task)
     if task.examples is None:
         return task.description, seen.warnings
-    facts = [f"{name}: {seen.facts[name]}." for name in ("Alphabet", "Labels", "Lengths")]
-    return " ".join([task.description, *facts]), seen.warnings
+    facts = [f"{name}: {seen.facts[name]}" for name in ("Alphabet", "Labels", "Lengths")]
+    return "\n".join([task.description, *facts]), seen.warnings
 
 
 def _of_definition(task: DefinedTask) -> Preview:

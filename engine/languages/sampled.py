@@ -15,6 +15,11 @@ from engine.scn.tape import Tape
 _PROBE_STEPS = 2_500
 
 
+def variety(string: bytes) -> int:
+    """The number of different stretches of four symbols: how much there is to watch in a string."""
+    return len({string[at : at + 4] for at in range(len(string))})
+
+
 class Sized(NamedTuple):
     tape: Tape
     sizes: Integers  # [strings]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.arrays import Flags, Floats, Integers, frozen
 from engine.languages.language import Prefix, walk
 from engine.languages.task import Question
-from engine.scn.tape import Tape
+from engine.scn.tape import Steps, Tape
 
 
 def joined(strings: Sequence[bytes]) -> tuple[NDArray[np.uint8], Integers]:
@@ -89,7 +89,7 @@ def concatenated(first: Tape, second: Tape) -> Tape:
         target_rows=two.target_rows + len(one.targets), starts=two.starts[1:] + one.starts[-1]
     )
     arrays = (frozen(np.concatenate([a, b]), a.dtype) for a, b in zip(one, two, strict=True))
-    return Tape(one._make(arrays))
+    return Tape(Steps(*arrays))
 
 
 def needs_memory(tape: Tape) -> bool:

@@ -86,6 +86,8 @@ class Task(Protocol):
     def example(self) -> str:
         """A string worth stepping through, as it would be typed."""
 
+    def __hash__(self) -> int: ...
+
     def solved_means(self, strict: bool) -> str:
         """One sentence that says what `solution_tape` demands."""
 

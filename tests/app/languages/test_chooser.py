@@ -171,6 +171,20 @@ def test_a_file_opens_in_the_editor_and_a_bad_one_spoils_nothing(
     assert control(editor, "Use").isEnabled()
 
 
+def test_a_short_list_can_be_edited_and_a_long_one_only_seen(host, press, qtbot, until, tmp_path):
+    for rows in (30, 5000):
+        (file := tmp_path / "odd.tsv").write_text("\n".join(f"{n:b}\t{n % 2}" for n in range(rows)))
+        host.chooser.open_file(file)
+        until(lambda rows=rows: host.chooser.task().examples == rows)
+        press(host, "Edit language")
+        editor = host.findChild(LanguageEditor)
+        qtbot.keyClick(control(editor, "Definition"), "\r")
+        until(control(editor, "Use").isEnabled)
+        assert f"{rows // 2:,} accepted, {rows // 2:,} rejected" in words(editor)
+        assert control(editor, "Definition").isReadOnly() == (rows == 5000)
+        press(editor, "Close")
+
+
 def test_a_huge_paste_is_turned_away(editor):
     data = QMimeData()
     data.setText("ab\n" * 100_000)

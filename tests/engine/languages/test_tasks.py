@@ -119,6 +119,27 @@ def test_a_task_is_saved_whole(task):
         assert np.array_equal(ours, theirs)
 
 
+@pytest.mark.parametrize(
+    ("saved", "strings"),
+    [
+        ('{"type": "counting", "alphabet": ["x", "y"], "max_n": 3}', 3),
+        (
+            '{"type": "defined", "name": "n", "title": "t", "question": "accept",'
+            ' "notation": "regex", "definition": "ab*", "max_size": 3}',
+            15,
+        ),
+        (
+            '{"type": "listed", "name": "n", "question": "accept", "held_out_percent": 50,'
+            ' "corpus": {"rows": ["up", "up up", "down"], "labels": "110", "spaced": true,'
+            ' "layout": "labelled table"}}',
+            2,
+        ),
+    ],
+)
+def test_tasks_saved_by_the_first_release_open(saved, strings):
+    assert len(msgspec.json.decode(saved, type=SavedTask).training_tape()) == strings
+
+
 def odd_zeros_after_odd_ones(string):
     odd_runs = "".join(symbol for symbol, run in itertools.groupby(string) if len(list(run)) % 2)
     return "10" in odd_runs
