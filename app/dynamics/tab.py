@@ -6,23 +6,23 @@ from typing import Any, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QTabWidget, QWidget
 
-from app.dynamics.adviser import Adviser
-from app.dynamics.controls import Controls
-from app.dynamics.counting_plot import CountingPlot
-from app.dynamics.criteria_panel import CriteriaPanel
-from app.dynamics.diagram import Diagram
+from app.dynamics.advice import status
 from app.dynamics.exports import Exports
-from app.dynamics.history_card import HistoryCard
-from app.dynamics.model import Model
-from app.dynamics.narration import status
-from app.dynamics.noise_panel import NoisePanel
-from app.dynamics.rota import Rota
-from app.dynamics.saved import SavedRun, SavedTab
-from app.dynamics.scene import Scene
-from app.dynamics.space_card import SpaceCard
-from app.dynamics.step_bar import StepBar
-from app.dynamics.time_plots import EigenvaluePlot
-from app.dynamics.weights_panel import WeightsPanel
+from app.dynamics.state.model import Model
+from app.dynamics.state.saved import SavedRun, SavedTab
+from app.dynamics.state.scene import Scene
+from app.dynamics.views.adviser import Adviser
+from app.dynamics.views.controls import Controls
+from app.dynamics.views.counting_plot import CountingPlot
+from app.dynamics.views.criteria_panel import CriteriaPanel
+from app.dynamics.views.diagram import Diagram
+from app.dynamics.views.history_card import HistoryCard
+from app.dynamics.views.noise_panel import NoisePanel
+from app.dynamics.views.rota import Rota
+from app.dynamics.views.space_card import SpaceCard
+from app.dynamics.views.step_bar import StepBar
+from app.dynamics.views.time_plots import EigenvaluePlot
+from app.dynamics.views.weights_panel import WeightsPanel
 from app.shell.controls import Command, action, describe, tooltip
 from app.shell.layout import COLUMN_WIDTH, Card, stack
 from app.shell.tab import Tab
@@ -53,7 +53,7 @@ class DynamicsTab(Tab):
         self.model = model = Model(self, opening_network())
         scene = model.stage.scene
         self.controls = self.settings.add(Controls(model))
-        self.adviser = Adviser(model)
+        self.adviser = Adviser(model, self.undo_stack)
         self.space = SpaceCard(model.stage)
         self.history = HistoryCard(model)
         self.eigenvalues = EigenvaluePlot(scene)
@@ -65,7 +65,8 @@ class DynamicsTab(Tab):
         self.panels = QTabWidget()
         self.steps = StepBar(model.stage)
         self._pictures = QWidget()
-        self._rota = Rota([self.history.show_scene, self._show_in_panels, self.steps.show_scene])
+        sides = self.history.show_scene, self._show_in_panels, self.steps.show_scene
+        self._rota = Rota(self, sides, scene)
         self._lay_out()
         self._connect()
         self.exports = Exports(self, model, self._pictures, self.steps)
@@ -134,7 +135,7 @@ class DynamicsTab(Tab):
         describe(self.panels.tabBar(), "Panels", "Other views of the same network.")
         for panel, (name, tip) in zip(self._panels, _PANELS.items(), strict=True):
             self.panels.setTabToolTip(self.panels.addTab(panel, name), tooltip(tip))
-        side = _split(Qt.Orientation.Vertical, (self.history, 48), (Card(self.panels), 52))
+        side = _split(Qt.Orientation.Vertical, (self.history, 47), (Card(self.panels), 53))
         top = _split(Qt.Orientation.Horizontal, (self.space, 53), (side, 47))
         self._pictures.setLayout(stack((top, 1), self.steps))
         self.body.addWidget(self._pictures)
@@ -177,7 +178,7 @@ class DynamicsTab(Tab):
 
     def _catch_up(self) -> None:
         if self.model.activity not in _ANIMATED:
-            self._rota.show(self.model.stage.scene, hurry=False)
+            self._rota.catch_up()
 
 
 def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:

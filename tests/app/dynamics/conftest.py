@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
-from app.dynamics.scene_plot import lens_of
+from app.dynamics.drawing.scene_plot import lens_of
 from app.dynamics.tab import DynamicsTab
 
 FLAT_OUT, ONE_AT_A_TIME = 5, 0

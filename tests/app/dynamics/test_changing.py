@@ -67,14 +67,15 @@ def test_training_on_from_an_edit_never_passes_for_the_seed_s_own_run(user, qtbo
 
 
 def test_sharpening_deepens_is_labelled_gives_way_to_noise_and_can_be_undone(user, monkeypatch):
-    monkeypatch.setattr("app.dynamics.jobs._REVISING_SECONDS", 0)
+    monkeypatch.setattr("app.dynamics.state.jobs._REVISING_SECONDS", 0)
     before = user.scene.network
     user.click("Sharpen")
     assert min(user.scene.standing.depths) >= 250
     assert any("criteria imposed" in entry.text for entry in user.tab.space.plot.key.entries)
     user.open_panel("Noise")
     depths = [depth for _, depth in sorted(user.tab.noise.plot.depths)]
-    assert depths[0] > 200 > 50 > depths[-1]
+    assert depths[0] > 200
+    assert depths[-1] < 50
     user.find("Noise").setValue(37)
     user.settle()
     assert 20 < user.scene.standing.noisy_depth < 150
@@ -84,11 +85,11 @@ def test_sharpening_deepens_is_labelled_gives_way_to_noise_and_can_be_undone(use
 
 
 def test_cancelled_sharpening_leaves_the_network_as_it_was(user, monkeypatch):
-    monkeypatch.setattr("app.dynamics.jobs._REVISING_SECONDS", 1000)
+    monkeypatch.setattr("app.dynamics.state.jobs._REVISING_SECONDS", 1000)
     before = user.scene.network
     user.click("Sharpen", wait=False)
     user.until(lambda: user.scene.trained.origin.sharpened)
-    assert user.tab.save_state().network.V == before.V.tolist()
+    assert before.V.tolist() == user.tab.save_state().network.V
     user.click("Cancel work")
     assert user.scene.network is before
 
@@ -101,7 +102,7 @@ def test_sharpening_says_why_it_does_not_suit(user):
 
 
 def test_fine_tuning_is_labelled_as_such(user, monkeypatch):
-    monkeypatch.setattr("app.dynamics.jobs._REVISING_SECONDS", 0)
+    monkeypatch.setattr("app.dynamics.state.jobs._REVISING_SECONDS", 0)
     user.click("Fine-tune")
     assert user.scene.standing.solved
     assert "fine-tuned" in user.tab.status

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from app.dynamics.lens import Lens
-from app.dynamics.scene_plot import lens_of
+from app.dynamics.drawing.lens import Lens
+from app.dynamics.drawing.scene_plot import lens_of
 
 
 def said(user):
@@ -103,13 +103,16 @@ def test_a_click_releases_a_state_that_settles_on_the_attractor(user):
     assert not user.scene.orbits
 
 
-@pytest.mark.parametrize("layer", ["Trajectory", "Fixed points", "Eigenvectors", "Decisions"])
-def test_each_layer_switches_off(user, layer):
+def test_each_layer_switches_off(user):
     plot = user.tab.space.plot
-    picture = plot.mapFromScene(plot.view.sceneBoundingRect()).boundingRect()
-    before = plot.grab(picture).toImage()
-    user.click(layer)
-    assert plot.grab(picture).toImage() != before
+    for layer in ("Trajectory", "Fixed points", "Eigenvectors", "Decisions"):
+        middle = plot.rect().adjusted(70, 90, -30, -70)
+        before = plot.grab(middle).toImage()
+        user.click(layer)
+        assert plot.grab(middle).toImage() != before
+    blank = plot.grab(middle).toImage()
+    places = ((x, y) for x in range(0, blank.width(), 2) for y in range(0, blank.height(), 2))
+    assert len({blank.pixel(x, y) for x, y in places}) == 1
 
 
 def test_a_wide_network_is_shown_in_a_chosen_pair_of_units(user):

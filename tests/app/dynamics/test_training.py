@@ -38,14 +38,21 @@ def test_it_draws_the_shipped_network_before_there_is_machine_code(show, until):
     assert "oscillating start" in tab.status
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
-def test_an_example_gets_its_history_back_and_is_nothing_to_save(user, example):
+def test_each_example_gets_its_history_back_and_is_nothing_to_save(user):
     changes = []
     user.tab.work_changed.connect(lambda: changes.append(1))
-    user.choose("Example", example.title)
-    assert same(user.scene.network, example.open().network)
-    assert user.scene.history.strings[[0, -1]].tolist() == [0, example.open().origin.strings]
+    for example in EXAMPLES:
+        user.choose("Example", example.title)
+        assert same(user.scene.network, example.open().network)
+        assert user.scene.history.strings[[0, -1]].tolist() == [0, example.open().origin.strings]
     assert not changes
+
+
+def test_every_view_keeps_up_at_the_slowest_pace(user):
+    user.train_slowly()
+    views = user.tab.steps.tape, user.tab.history.plot, user.tab.eigenvalues
+    user.until(lambda: all(view.shown is user.scene for view in views))
+    assert user.find("Pause").isVisible()
 
 
 def test_train_pause_step_and_continue_give_the_same_network_as_one_go(user):
@@ -108,13 +115,15 @@ def test_replay_runs_through_the_recorded_checkpoints(user):
 
 
 def test_a_failed_run_gives_the_paper_s_odds_and_finds_a_seed_that_solves(user):
+    solving = EXAMPLES[1].open().origin
     user.choose("Recipe", "paper")
-    user.find("Seed").setValue(9)
+    user.find("Seed").setValue(solving.seed - 1)
+    user.find("Strings").setValue(solving.strings)
     user.train()
-    assert "Not solved in 10,000 strings" in user.advice
+    assert f"Not solved in {solving.strings:,} strings" in user.advice
     assert "24 times in 25" in user.advice
     user.click("Find a seed that solves")
-    assert user.find("Seed").value() > 9
+    assert user.find("Seed").value() == solving.seed
     assert user.scene.standing.solved
 
 
@@ -140,7 +149,9 @@ def test_a_run_that_goes_on_marks_when_the_solution_is_found_and_lost(user):
 
 
 def test_it_replays_a_member_of_a_population(user, monkeypatch):
-    monkeypatch.setattr("app.dynamics.model.BRISK", user.tab.model.pace._replace(seconds_a_run=0.1))
+    monkeypatch.setattr(
+        "app.dynamics.state.model.BRISK", user.tab.model.pace._replace(seconds_a_run=0.1)
+    )
     task = BUILT_IN["anbn"]
     recipe = preset("reliable", task)
     *_, progress = train_population(Curriculum.of(task, True), recipe, 5, 4, threads=1)

@@ -9,12 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from app.dynamics import words
-from app.dynamics.axes import decades
-from app.dynamics.scene import Scene
-from app.dynamics.scene_plot import ScenePlot
-from app.dynamics.sketch import Sketch
-from app.dynamics.stage import Stage
-from app.shell.controls import describe, label, slider
+from app.dynamics.drawing.axes import decades
+from app.dynamics.drawing.scene_plot import ScenePlot
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.stage import Stage
+from app.shell.controls import describe, slider
+from app.shell.feedback import Line
 from app.shell.key import KeyEntry
 from app.shell.layout import row, stack
 from app.shell.runner import Runner
@@ -41,9 +42,9 @@ class NoisePanel(QWidget):
             "The deviation σ of Gaussian noise added to each unit after each step of a string. "
             "It shakes the trajectory, the tape and the strip, but never training.",
         )
-        self._value = label()
-        self._value.setMinimumWidth(96)
-        self.setLayout(stack((self.plot, 1), row(self._value, (self.slider, 1)), gap=2))
+        self.slider.setPageStep(_NOTCHES)
+        self._value = Line()
+        self.setLayout(stack((self.plot, 1), row((self._value, 1), (self.slider, 3)), gap=2))
         self._runner = Runner(self)
         self._runner.snapshot.connect(self.plot.show_depths)
         self.slider.valueChanged.connect(self._choose)

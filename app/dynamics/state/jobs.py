@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.dynamics.bench import Bench, Ending, Run
-from app.dynamics.pace import FLAT_OUT, FRAME_SECONDS, Pace, Stride
-from app.dynamics.vitals import Vitals
+from app.dynamics.state.bench import Bench, Ending, Run
+from app.dynamics.state.pace import FLAT_OUT, FRAME_SECONDS, Pace, Stride
+from app.dynamics.state.vitals import Vitals
 from engine.bptt.revision import Revision
 from engine.bptt.timeline import Checkpoint
 from engine.bptt.training import TrainingState, advance, begin
@@ -41,14 +41,15 @@ def train(bench: Bench, pace: Pace, stop: bool, strings: int | None = None) -> I
         end = _scout(bench, run.at.state, goal) if stop else goal
         length = min(end - run.timeline.first.strings, budget)
         rate = max(_SLOWEST_RUN, length / pace.seconds_a_run)
+        run = replace(run, horizon=end)
     stride, began = _stride(bench, stop), time.monotonic()
     while run.at.strings < goal and not run.ending:
         now = time.monotonic()
         due = goal if rate == math.inf else min(goal, first + 1 + int(rate * (now - began)))
         while run.at.strings < due and not run.ending and time.monotonic() < now + FRAME_SECONDS:
-            # Even flat out, the history gets a checkpoint for each hundredth of the run so far.
-            mark = run.at.strings + max(20, run.at.strings // 100)
-            state = stride.towards(run.at.state, min(due, mark))
+            # Even flat out, the history gets a checkpoint about every hundredth of the run.
+            gap = 10 << (run.at.strings // 2000).bit_length()
+            state = stride.towards(run.at.state, min(due, (run.at.strings // gap + 1) * gap))
             run = _recorded(run, state, bench, _ending(state, stop, max(limit, goal)))
             bench = bench.showing(run)
         yield Progress(bench)

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QSignalBlocker
 
-from app.dynamics.bench import Bench
-from app.dynamics.model import Model
-from app.dynamics.scene import Scene
-from app.dynamics.standing import Mark, example_text
-from app.dynamics.strip import Strip
-from app.dynamics.time_plots import ErrorPlot
+from app.dynamics.state.bench import Bench
+from app.dynamics.state.model import Model
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.standing import Mark, example_text
+from app.dynamics.views.strip import Strip
+from app.dynamics.views.time_plots import ErrorPlot
 from app.shell.controls import describe, icon_button, label, relabel, whole_number
 from app.shell.layout import Card, row
 

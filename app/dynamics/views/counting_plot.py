@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from app.dynamics import words
-from app.dynamics.axes import decades
-from app.dynamics.scene import Scene
-from app.dynamics.scene_plot import ScenePlot, lens_of
-from app.dynamics.sketch import Sketch
+from app.dynamics.drawing.axes import decades
+from app.dynamics.drawing.scene_plot import ScenePlot, lens_of
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
 from app.shell.key import KeyEntry
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats

@@ -1,9 +1,10 @@
 """The foot of the settings column: how things stand, and a button for what to try next."""
 
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from app.dynamics.model import Model
-from app.dynamics.narration import Advice, Offer, advice
+from app.dynamics.advice import Advice, Offer, advice
+from app.dynamics.state.model import Model
 from app.shell.controls import Command, button
 from app.shell.feedback import Notice, ProgressRow
 from app.shell.layout import stack
@@ -12,7 +13,7 @@ _CANCELLABLE = ("searching", "sharpening", "fine-tuning")
 
 
 class Adviser(QWidget):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, undo_stack: QUndoStack) -> None:
         super().__init__()
         self._model = model
         self._said: Advice | None = None
@@ -26,9 +27,12 @@ class Adviser(QWidget):
                 model.retry_reliably,
             ),
             "Lower the rate": ("Train again at a tenth of the learning rate.", model.retry_slower),
+            "Undo": ("Take back the last change.", undo_stack.undo),
             "Keep training": ("Go on from here, whether solved or not.", model.keep_training),
         }
         self._offers = {name: button(name, *offer) for name, offer in offers.items()}
+        self._offers["Undo"].setEnabled(False)
+        undo_stack.canUndoChanged.connect(self._offers["Undo"].setEnabled)
         self.notice = Notice(*self._offers.values(), beside=False)
         self._progress = ProgressRow("Work")
         self._progress.cancelled.connect(model.halt)

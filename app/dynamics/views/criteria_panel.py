@@ -5,8 +5,8 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from app.dynamics import words
-from app.dynamics.painted import LEFT, Painted, tile, write
-from app.dynamics.scene import Scene
+from app.dynamics.drawing.painted import LEFT, Painted, tile, write
+from app.dynamics.state.scene import Scene
 from app.shell.controls import describe, label
 from app.shell.layout import stack
 from app.shell.theme import theme
@@ -26,13 +26,14 @@ class CriteriaPanel(QScrollArea):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tiles: list[CriterionTile] = []
         self._table = QWidget()
-        self._grid = QGridLayout(self._table, spacing=4)
+        self._grid = QGridLayout(self._table)
+        self._grid.setSpacing(4)
         self._grid.setContentsMargins(0, 0, 0, 0)
         for column, heading in enumerate(_COLUMNS):
             self._grid.addWidget(label(heading, "hint"), 0, column)
             self._grid.setColumnStretch(column, 1)
-        self.setWidget(QWidget())
-        self.widget().setLayout(layout := stack(self._table, (self.sentence, 1)))
+        self.setWidget(page := QWidget())
+        page.setLayout(layout := stack(self._table, (self.sentence, 1)))
         layout.setContentsMargins(2, 6, 2, 0)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -100,7 +101,7 @@ class CriterionTile(Painted):
         )
         if criterion.published:
             mean, deviation = criterion.published
-            paper = f"paper {words.signed(mean)} ± {deviation:.2f}"
+            paper = f"paper {words.signed(mean)}±{deviation:.2f}"
             write(painter, lower, paper, "muted", 0.8, where=LEFT)
 
     def event(self, event: QEvent) -> bool:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QToolTip
 
-from app.dynamics.lens import Lens
-from app.dynamics.scene import Scene
-from app.dynamics.sketch import Sketch
+from app.dynamics.drawing.lens import Lens
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
 from app.shell.controls import tooltip
 from app.shell.figure import Plot
 from app.shell.key import KeyEntry

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QEasingCurve, QSignalBlocker, QVariantAnimation, Signal
 
 from app.dynamics.narration import describe_step
-from app.dynamics.scene import Scene
-from app.dynamics.stage import Stage
-from app.dynamics.tape import Tape
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.stage import Stage
+from app.dynamics.views.tape import Tape
 from app.shell.controls import set_tone
 from app.shell.feedback import TextField
 from app.shell.layout import Card, row, stack

@@ -15,8 +15,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from app.dynamics import words
-from app.dynamics.bench import Weight
-from app.dynamics.scene import Scene
+from app.dynamics.state.bench import Weight
+from app.dynamics.state.scene import Scene
 from app.shell.controls import describe, label, slider
 from app.shell.layout import row, stack
 from app.shell.theme import theme
@@ -40,6 +40,8 @@ class WeightTable(QAbstractTableModel):
     def __init__(self, parent: QWidget, scene: Scene) -> None:
         super().__init__(parent)
         self._shape: object = None
+        self._rows: list[str] = []
+        self._terms: list[list[int]] = []  # Each is [k, j].
         self.show_scene(scene)
 
     def show_scene(self, scene: Scene) -> None:
@@ -55,9 +57,10 @@ class WeightTable(QAbstractTableModel):
         self._free = np.concatenate(
             free_weights(network.kind, network.units, len(task.alphabet), network.outputs)
         )
-        self._terms = np.argwhere(self._free.any(axis=0).T).tolist()  # Each is [k, j].
+        self._terms = np.argwhere(self._free.any(axis=0).T).tolist()
         self._rows = [f"V {unit_name(unit)}" for unit in range(network.units)]
         self._rows += [f"W {words.short(name, 8)}" for name in task.outputs]
+        self.longest_name = max(len(words.short(name)) for name in task.alphabet)
         self.endResetModel()
 
     def fits(self, scene: Scene) -> bool:
@@ -87,7 +90,7 @@ class WeightTable(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return self._rows[section]
         k, j = self._terms[section]
-        factors = [words.short(name, 6) for name in self._alphabet[k : k + 1]]
+        factors = [words.short(name) for name in self._alphabet[k : k + 1]]
         return "·".join(factors + [unit_name(j)] * (j < self._units)) or "bias"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -118,7 +121,7 @@ def _shape(scene: Scene) -> object:
 
 
 _SHOWN: dict[int, Any] = {
-    Role.DisplayRole: lambda value: words.signed(value, 2 if abs(value) < 10 else 1),
+    Role.DisplayRole: lambda value: words.signed(value, (abs(value) < 10) + (abs(value) < 100)),
     Role.EditRole: repr,
     Role.ToolTipRole: repr,
     Role.TextAlignmentRole: lambda _: Qt.AlignmentFlag.AlignCenter,
@@ -139,12 +142,13 @@ class WeightsPanel(QWidget):
         self.weights = WeightTable(self, scene)
         self.weights.typed.connect(lambda weight, value: self.edited.emit(weight, value, False))
         self.table = describe(
-            QTableView(tabKeyNavigation=False, wordWrap=False),
+            QTableView(wordWrap=False),
             "Weights",
             "V makes the next state and W the outputs. A column such as a·z₁ counts only while a "
             "is read; z₁ alone counts always. Type over any weight; Edit ▸ Undo takes it back.",
         )
         self.table.setModel(self.weights)
+        self.table.setTabKeyNavigation(False)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -187,7 +191,8 @@ class WeightsPanel(QWidget):
             self._name.setText(
                 f"Drag {fed} from {header(index.column(), Qt.Orientation.Horizontal)}"
             )
-        self.table.horizontalHeader().setMinimumSectionSize(round(35 * theme.scale))
+        width = 35 + 9 * (self.weights.longest_name - 1)
+        self.table.horizontalHeader().setMinimumSectionSize(round(width * theme.scale))
         self.table.verticalHeader().setDefaultSectionSize(round(27 * theme.scale))
 
     def _nudge(self, notch: int) -> None:

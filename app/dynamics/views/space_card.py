@@ -6,10 +6,10 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
 from app.dynamics import words
-from app.dynamics.scene import Scene
-from app.dynamics.space_marks import mapped_symbols
-from app.dynamics.space_plot import LAYERS, SpacePlot
-from app.dynamics.stage import Stage
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.stage import Stage
+from app.dynamics.views.space_marks import mapped_symbols
+from app.dynamics.views.space_plot import LAYERS, SpacePlot
 from app.shell.controls import choice, describe, icon_button, label
 from app.shell.layout import Card, row
 from engine.arrays import Floats
@@ -46,6 +46,7 @@ class SpaceCard(Card):
         )
         self._across = describe(choice(), "Across", "What to draw along the horizontal axis.")
         self._up = describe(choice(), "Up", "The unit to draw along the vertical axis.")
+        self._up.setPlaceholderText("component 2")
         self._plane_row = QWidget()
         self._plane_row.setLayout(
             row(

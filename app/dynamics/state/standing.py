@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.dynamics.vitals import probe_of
+from app.dynamics.state.vitals import probe_of
 from app.dynamics.words import typed
 from engine.arrays import Integers
 from engine.bptt.curriculum import Curriculum
@@ -36,7 +36,7 @@ class Standing:
     size_name: str
     depths: tuple[int, int] | None  # Of a counting language: descending, and in mixed order.
     noisy_depth: int | None
-    report: Report | None  # Of any other, once it has solved its task.
+    report: Report | None  # Of any other.
 
 
 @lru_cache(maxsize=4)
@@ -59,7 +59,7 @@ def _without_noise(trained: TrainedNetwork) -> tuple[bool, tuple[int, int] | Non
     solved = passes(network, Curriculum.of(task, trained.strict).solution)
     if isinstance(task, CountingTask):
         return solved, (depth(network, task), depth(network, task, "mixed")), None
-    return solved, None, report(network, task) if solved else None
+    return solved, None, report(network, task)
 
 
 def example_text(task: Task, mark: Mark) -> str:

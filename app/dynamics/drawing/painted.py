@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from app.dynamics.scene import Scene
+from app.dynamics.state.scene import Scene
 from app.shell.controls import describe, tooltip
 from app.shell.theme import Ink, theme
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace as amend
 
-from app.dynamics.vitals import Vitals
+from app.dynamics.state.vitals import Vitals
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.presets import preset
 from engine.bptt.recipe import Recipe
@@ -29,6 +29,7 @@ class Run:
     at: Checkpoint[Vitals]  # The moment that the user is looking at.
     taken_from: Origin | None = None  # Of its first network, if the seed did not draw that.
     ending: Ending | None = None
+    horizon: int = 0  # Where it is expected to end, so that its plots can leave room.
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,9 @@ class Bench:
     def run_from_here(self) -> Run:
         """The run that training would extend: cut at this moment, or begun at this network."""
         if self.run and self.on_timeline:
-            return replace(self.run, timeline=self.run.timeline.until(self.run.at), ending=None)
+            return replace(
+                self.run, timeline=self.run.timeline.until(self.run.at), ending=None, horizon=0
+            )
         state = resume(self.trained.network, self.seed, self.index, self.strings)
         timeline = Timeline.starting(state, self.recipe, Vitals.of(state.network, self.task))
         return Run(timeline, timeline.head, None if self.is_untrained else self.trained.origin)

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from app.dynamics.bench import Bench
-from app.dynamics.scene import Outlook, Scene, compose
+from app.dynamics.state.bench import Bench
+from app.dynamics.state.scene import Outlook, Scene, compose
 from app.shell.runner import Runner
 from engine.compiling import machine_code_ready
 
@@ -29,7 +29,8 @@ class Stage(QObject):
         self._runner.done.connect(self._present)
         self._runner.failed.connect(self._give_up)
         # Cheap enough for plain Python, so the window opens with a picture.
-        self._present(compose(bench, outlook, judge=False))
+        self.scene = compose(bench, outlook, judge=False)
+        self._present(self.scene)
 
     @property
     def up_to_date(self) -> bool:

@@ -83,10 +83,12 @@ class Labels:
 
     def note(self, text: str, centred: bool = False) -> None:
         """A sentence along the bottom of the view, or in the middle of an empty one."""
-        self._painter.setFont(theme.font(0.9 if centred else 0.8))
+        self._painter.setFont(font := theme.font(0.9 if centred else 0.8))
         flags = (_CENTRED if centred else Qt.AlignmentFlag.AlignBottom) | Qt.TextFlag.TextWordWrap
         box = self._painter.boundingRect(self._area.adjusted(6, 2, -6, -3), flags, text)
-        self._write(text, box, "muted", flags)
+        self._taken.append(box)
+        self._waiting.append(partial(self._painter.setFont, font))
+        self._waiting.append(partial(self._write, text, box, "muted", flags))
 
     def finish(self) -> None:
         for write in self._waiting:

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from app.dynamics import words
-from app.dynamics.scene import Scene
-from app.dynamics.sketch import Sketch
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
 from app.shell.palette import symbol_shape
 from app.shell.theme import theme
 from engine.arrays import Floats, Integers
@@ -44,6 +44,7 @@ def label_trajectory(sketch: Sketch, scene: Scene) -> None:
     start = lens.pixels(scene.plane.project(walk.drawn[0]))
     if lens.sees(start):
         sketch.mark("o", start, 9, theme.brush("ground"), theme.pen("text", 1.5))
+        sketch.labels.keep_off(start, 4)
         sketch.labels.later("start", start, "text", size=0.85)
     if scene.task.question != "next" or not 0 < len(walk.run_starts) <= 8:
         if len(walk):
@@ -100,7 +101,10 @@ def _draw_path(
     path = lens.pixels(scene.plane.path(states))
     segments, seen = lens.clip(path[:-1], path[1:])
     owners = symbols.repeat(corners)[seen]
-    kept = _distinct(segments.reshape(-1, 4), 2, _MOST_LINES)
+    kept = _distinct(segments.reshape(-1, 4), 2)
+    if len(kept) > _MOST_LINES:
+        kept = _evenly(kept, _MOST_LINES)
+        sketch.labels.later("a sample of the steps", (0, 0), "muted", sides=[(1, 1)], size=0.8)
     width = 1.4 if len(kept) <= _MOST_WIDE_LINES else 1
     for symbol in np.unique(owners[kept]).tolist():
         sketch.lines(segments[kept[owners[kept] == symbol]], theme.pen(symbol, width, alpha))
@@ -108,13 +112,16 @@ def _draw_path(
     if scene.task.end is not None and states is scene.walk.drawn:
         dots = dots[:-1]
     visible = np.flatnonzero(lens.sees(dots))
-    for step in visible[_distinct(dots[visible], 3, _MOST_DOTS)].tolist():
+    for step in visible[_evenly(_distinct(dots[visible], 3), _MOST_DOTS)].tolist():
         symbol = int(symbols[step])
         sketch.mark(symbol_shape(symbol), dots[step], size, theme.brush(symbol))
 
 
-def _distinct(pixels: Floats, grain: int, most: int) -> Integers:
-    """One row of each group that would look alike, and an even choice if that is too many."""
+def _distinct(pixels: Floats, grain: int) -> Integers:
+    """One row of each group that would look alike."""
     cells = (pixels // grain).astype(np.int64) @ 4096 ** np.arange(pixels.shape[1])
-    rows = np.sort(np.unique(cells, return_index=True)[1])
-    return rows[:: 1 + (len(rows) - 1) // most] if len(rows) else rows
+    return np.sort(np.unique(cells, return_index=True)[1])
+
+
+def _evenly(rows: Integers, most: int) -> Integers:
+    return rows[:: 1 + len(rows) // (most + 1)]

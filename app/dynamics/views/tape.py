@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPixmap, QWheelEvent
 
 from app.dynamics import words
+from app.dynamics.drawing.painted import LEFT, Painted, tile, write
 from app.dynamics.narration import describe_outputs
-from app.dynamics.painted import LEFT, Painted, tile, write
-from app.dynamics.scene import Scene
-from app.dynamics.space_marks import output_ink
-from app.dynamics.walk import Verdict
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.walk import Verdict
+from app.dynamics.views.space_marks import output_ink
 from app.shell.palette import Palette
 from app.shell.theme import Ink, theme
 
@@ -107,7 +107,7 @@ class Tape(Painted):
         bars = list(enumerate(self.shown.walk.trace.outputs[step].tolist()))
         if len(bars) > _MOST_BARS:
             bars = sorted(sorted(bars, key=lambda bar: -bar[1])[:4])
-        width, (top, full) = min(room // len(bars), 10), _ROWS["outputs"]
+        width, (top, full) = min(int(room) // len(bars), 10), _ROWS["outputs"]
         left = round(middle - width * len(bars) / 2)
         for place, (output, value) in enumerate(bars):
             height = max(1, round(value * full))

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
 
-from app.dynamics.labels import Labels, Pixel
-from app.dynamics.lens import Lens
+from app.dynamics.drawing.labels import Labels, Pixel
+from app.dynamics.drawing.lens import Lens
 from app.shell.key import shape_path
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats

@@ -5,9 +5,9 @@ from itertools import groupby
 from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from app.dynamics.painted import LEFT, Painted, tile, write
-from app.dynamics.scene import Scene
-from app.dynamics.standing import Mark
+from app.dynamics.drawing.painted import LEFT, Painted, tile, write
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.standing import Mark
 from app.shell.theme import Ink, theme
 
 _GAP = 10
@@ -34,7 +34,9 @@ class Strip(Painted):
             return
         for seen, group in groupby(self._cells(), key=lambda cell: cell[0].seen):
             cells = list(group)
-            heading = f"{standing.size_name} right, in training" if seen else "never trained on"
+            heading = (
+                f"trained {standing.size_name} (green is right)" if seen else "never trained on"
+            )
             box = cells[0][1].united(cells[-1][1]).translated(0, -_TOP - 2)
             write(painter, box, heading, "muted", where=LEFT)
             for mark, box in cells:

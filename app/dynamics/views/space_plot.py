@@ -8,13 +8,13 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainterPath, QWheelEvent
 from PySide6.QtWidgets import QMenu
 
-from app.dynamics import space_marks as marks
-from app.dynamics import space_paths as paths
 from app.dynamics import words
-from app.dynamics.axes import mark_axis
-from app.dynamics.scene import Scene
-from app.dynamics.scene_plot import ScenePlot, lens_of
-from app.dynamics.sketch import Sketch
+from app.dynamics.drawing.axes import mark_axis
+from app.dynamics.drawing.scene_plot import ScenePlot, lens_of
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
+from app.dynamics.views import space_marks as marks
+from app.dynamics.views import space_paths as paths
 from app.shell.controls import action
 from app.shell.key import KeyEntry
 from app.shell.theme import theme
@@ -28,7 +28,7 @@ LAYERS = {
     "Decisions": "The lines at which an output crosses 0.5. It is on at the shaded side.",
 }
 NARROWEST = 1e-13  # A few hundred float64 values across.
-_MARGIN = 0.03
+_MARGIN = 0.04
 _SNAP_PIXELS = 24
 
 _SADDLE = QPainterPath(marks.HALF_DISC)
@@ -156,7 +156,8 @@ class SpacePlot(ScenePlot):
 
     def _show_box(self, box: Box) -> None:
         margin = _MARGIN * (box.right - box.left)
-        self.frame((box.left - margin, box.right + margin), (box.bottom - margin, box.top + margin))
+        below = margin * (3.5 * theme.scale if self.shown.plane.note else 1)  # Room for the note.
+        self.frame((box.left - margin, box.right + margin), (box.bottom - below, box.top + margin))
 
     def _click(self, event: MouseClickEvent) -> None:
         pixel, plane = event.scenePos() - self.view.scenePos(), self.shown.plane

@@ -9,11 +9,11 @@ from msgspec.structs import replace as amend
 from PySide6.QtCore import QObject, Signal
 
 from app.dynamics import jobs
-from app.dynamics.bench import Bench, Weight
-from app.dynamics.jobs import Progress
-from app.dynamics.pace import BRISK, DEFAULT_PACE, FLAT_OUT, FRAME_SECONDS, Pace
-from app.dynamics.scene import Outlook
-from app.dynamics.stage import Stage
+from app.dynamics.state.bench import Bench, Weight
+from app.dynamics.state.jobs import Progress
+from app.dynamics.state.pace import BRISK, DEFAULT_PACE, FLAT_OUT, FRAME_SECONDS, Pace
+from app.dynamics.state.scene import Outlook
+from app.dynamics.state.stage import Stage
 from app.shell.runner import Runner
 from engine.bptt.fine_tuning import fine_tune
 from engine.bptt.presets import preset

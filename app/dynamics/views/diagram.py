@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from app.dynamics import words
-from app.dynamics.scene import Scene
-from app.dynamics.scene_plot import ScenePlot
-from app.dynamics.sketch import Sketch
-from app.dynamics.space_marks import output_ink
+from app.dynamics.drawing.labels import Side
+from app.dynamics.drawing.scene_plot import ScenePlot
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
+from app.dynamics.views.space_marks import output_ink
 from app.shell.key import KeyEntry
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats
@@ -18,7 +19,7 @@ _MOST_UNITS = 6  # Of each group; the heading says if there are more.
 
 
 class Unit(NamedTuple):
-    index: int
+    place: int  # In its layer's rows or columns; the input stands for the last, the bias.
     name: str
     value: float
     ink: Ink
@@ -84,7 +85,7 @@ class Diagram(ScenePlot):
         for group, (units, pixels) in enumerate(
             zip((before, source, after, outputs), spots, strict=True)
         ):
-            side = -1 if group < 2 else 1
+            side = (-1, 0) if group < 2 else (0, 1) if late and group == 2 else (1, 0)
             for unit, pixel in zip(units, pixels, strict=True):
                 _draw_unit(sketch, unit, pixel, size, side)
             top = pixels[0] - (0, size * theme.scale / 2)
@@ -127,7 +128,7 @@ def _connect(
     fed: list[Unit],
     heads: Floats,
 ) -> None:
-    weights = layer[np.ix_([unit.index for unit in fed], [unit.index for unit in sources])]
+    weights = layer[np.ix_([unit.place for unit in fed], [unit.place for unit in sources])]
     strengths = np.abs(weights) / (np.abs(weights) + 4)
     for (head, tail), strength in np.ndenumerate(strengths):
         negative, width = (
@@ -140,10 +141,10 @@ def _connect(
         sketch.lines([(*tails[tail], *heads[head])], pen)
 
 
-def _draw_unit(sketch: Sketch, unit: Unit, pixel: Floats, size: float, side: int) -> None:
+def _draw_unit(sketch: Sketch, unit: Unit, pixel: Floats, size: float, side: Side) -> None:
     sketch.mark("o", pixel, size, theme.brush("ground"), theme.pen(unit.ink, 1.5))
     sketch.mark("o", pixel, size * min(max(unit.value, 0), 1) ** 0.5, theme.brush(unit.ink))
-    text = unit.name if unit.index < 0 else f"{unit.name} = {unit.value:.2f}"
+    text = unit.name if unit.place < 0 else f"{unit.name} = {unit.value:.2f}"
     sketch.labels.later(
-        text, pixel, "text", sides=[(side, 0)], gaps=[size / 2 + 2], size=0.9 if size > 14 else 0.7
+        text, pixel, "text", sides=[side], gaps=[size / 2 + 2], size=0.9 if size > 14 else 0.7
     )

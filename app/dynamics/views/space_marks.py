@@ -5,8 +5,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath, QPen
 
 from app.dynamics import words
-from app.dynamics.scene import Scene
-from app.dynamics.sketch import Sketch
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats
 from engine.dynamics.criteria import Criterion
@@ -17,6 +17,7 @@ from engine.dynamics.plane import Box
 
 MOST_SYMBOLS = 5  # With more, only the symbol being read gets its lines and labels.
 _MOST_POINTS = 150
+_MOST_NAMED = 16
 _FADED = 0.22
 
 # As in the textbooks: an attractor is filled, a repeller hollow, and a saddle half of each.
@@ -94,7 +95,7 @@ def draw_eigenvectors(sketch: Sketch, scene: Scene, focus: int | None) -> None:
 
 
 def draw_fixed_points(sketch: Sketch, scene: Scene, focus: int | None) -> None:
-    for fixed in landmarks(scene):
+    for place, fixed in enumerate(landmarks(scene)):
         pixel = sketch.lens.pixels(scene.plane.project(fixed.point))
         if not sketch.lens.sees(pixel):
             continue
@@ -102,15 +103,18 @@ def draw_fixed_points(sketch: Sketch, scene: Scene, focus: int | None) -> None:
         size = (19 if focus == fixed.symbol else 15) if _governs(scene, fixed) else 10
         alpha = 1 if forward else 0.4
         sketch.mark("o", pixel, size + 5, theme.brush("ground"))
-        filling = {"attractor": "o", "saddle": HALF_DISC, "repeller": QPainterPath()}[fixed.kind]
-        sketch.mark(filling, pixel, size, theme.brush(fixed.symbol, alpha))  # type: ignore[arg-type]
+        if fixed.kind != "repeller":
+            filling = HALF_DISC if fixed.kind == "saddle" else "o"
+            sketch.mark(filling, pixel, size, theme.brush(fixed.symbol, alpha))
         sketch.mark("o", pixel, size, pen=theme.pen(fixed.symbol, 2, alpha))
         sketch.labels.keep_off(pixel, size / 2)
+        name = words.short(scene.task.alphabet[fixed.symbol])
         if forward and _detailed(scene, fixed, focus):
-            name = words.short(scene.task.alphabet[fixed.symbol])
             text = f"{name}: λ = {words.eigenvalues(fixed.eigenvalues[:2])}"
             how = {"gaps": (12, 30, 52, 76), "bold": True, "name": fixed.symbol}
             sketch.labels.later(text, pixel, fixed.symbol, **how)
+        elif forward and place < _MOST_NAMED:
+            sketch.labels.later(name, pixel, fixed.symbol, gaps=[size / 2 + 1], bold=True)
 
 
 def draw_maps(sketch: Sketch, scene: Scene, focus: int | None) -> None:
@@ -134,7 +138,7 @@ def draw_flow(sketch: Sketch, scene: Scene, symbol: int) -> None:
         pair = lens.pixels(scene.plane.project(cycle.points))
         sketch.curve(pair, theme.pen(symbol, 1, dashed=True))
         for pixel in pair[lens.sees(pair)]:
-            ink = symbol if cycle.kind == "attractor" else "ground"
+            ink: Ink = symbol if cycle.kind == "attractor" else "ground"
             sketch.mark("d", pixel, 15, theme.brush(ink), theme.pen(symbol, 1.5))
             sketch.labels.later(f"period 2, {cycle.kind}", pixel, symbol, gaps=[8], size=0.8)
 

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from app.dynamics.jobs import MAX_SEED
-from app.dynamics.model import Model
-from app.dynamics.pace import PACES
 from app.dynamics.recipe_form import RecipeForm
-from app.dynamics.scene import Scene
+from app.dynamics.state.jobs import MAX_SEED
+from app.dynamics.state.model import Model
+from app.dynamics.state.pace import PACES
+from app.dynamics.state.scene import Scene
 from app.languages.chooser import TaskChooser
 from app.shell.controls import (
     button,

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.dynamics.bench import Bench
-from app.dynamics.standing import Standing, standing
-from app.dynamics.vitals import History, history, shared_portrait
-from app.dynamics.walk import Walk, walk
+from app.dynamics.state.bench import Bench
+from app.dynamics.state.standing import Standing, standing
+from app.dynamics.state.vitals import History, history, shared_portrait
+from app.dynamics.state.walk import Walk, walk
 from app.dynamics.words import scientific
 from engine.arrays import Floats
 from engine.bptt.trained import TrainedNetwork

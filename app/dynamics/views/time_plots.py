@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from app.dynamics import words
-from app.dynamics.scene import Scene
-from app.dynamics.scene_plot import ScenePlot, lens_of
-from app.dynamics.sketch import Sketch
-from app.dynamics.space_marks import MOST_SYMBOLS, mapped_symbols
-from app.dynamics.vitals import History, probe_of
+from app.dynamics.drawing.scene_plot import ScenePlot, lens_of
+from app.dynamics.drawing.sketch import Sketch
+from app.dynamics.state.scene import Scene
+from app.dynamics.state.vitals import History, probe_of
+from app.dynamics.views.space_marks import MOST_SYMBOLS, mapped_symbols
 from app.shell.key import KeyEntry
 from app.shell.theme import theme
 from engine.arrays import Floats
@@ -25,8 +25,9 @@ class TimePlot(ScenePlot):
 
     def __init__(self, name: str, tip: str, y_label: str, scene: Scene) -> None:
         tip += " Drag to go back to any moment."
-        super().__init__(name, tip, "strings presented", y_label, scene)
-        self.plot.getAxis("bottom").tickStrings = lambda values, *_: [f"{v:,.0f}" for v in values]
+        super().__init__(name, tip, "", y_label, scene)
+        self._y_label = y_label
+        self._marked: object = None  # What the ticks were last set for.
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         self.add_sheet(self._draw)
         self.restyle()
@@ -38,10 +39,20 @@ class TimePlot(ScenePlot):
         """The axis grows in jumps, so that it is seldom drawn again."""
         history = self.shown.history
         first, last = history.strings[[0, -1]].tolist() if history else (0, 0)
-        length = max(last - first, 100)
+        run = self.shown.bench.run
+        length = max(max(last, run.horizon if run else 0) - first, 100)
         power = 10 ** math.floor(math.log10(length))
-        span = next(size * power for size in (1, 1.5, 2, 3, 5, 7.5, 10) if size * power >= length)
-        self.frame((first - 0.01 * span, first + 1.03 * span), ys)
+        span = next(size * power for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if size * power >= length)
+        self.frame((first - 0.01 * span, first + 1.06 * span), ys)
+        # On screen a tick names the axis, which leaves a line more for the picture.
+        self.set_axis_labels("strings presented" if self.captioned() else "", self._y_label)
+        if (marked := (first, span, self.captioned())) != self._marked:
+            self._marked, gap = marked, round(span / (3 if span / power in (1.5, 3, 6) else 2))
+            counts = range(-(-first // gap) * gap, first + round(span) + 1, gap)
+            ticks = [(count, words.compact(count)) for count in counts]
+            if not self.captioned():
+                ticks[1] = ticks[1][0], f"{ticks[1][1]} strings"
+            self.plot.getAxis("bottom").setTicks([ticks, []])
 
     def over_time(self, sketch: Sketch, history: History, values: Floats) -> Floats:
         return sketch.lens.pixels(np.column_stack([history.strings, values]))
@@ -59,7 +70,7 @@ class TimePlot(ScenePlot):
     def _draw(self, sketch: Sketch) -> None:
         scene = self.shown
         if not (scene.history and scene.bench.run):
-            sketch.labels.note("Press Train, and the run is drawn here.", centred=True)
+            sketch.labels.note("Training is drawn here as it goes.", centred=True)
             return
         self.draw(sketch, scene.history)
         now = scene.bench.run.at.strings
@@ -73,21 +84,25 @@ class TimePlot(ScenePlot):
 class ErrorPlot(TimePlot):
     def __init__(self, scene: Scene) -> None:
         tip = "The mean squared error of a step, and the size up to which every string is right."
-        self._largest = 0, 0.0
+        self._scales = 0.0, 0, 0  # The top error, the top size, and the top size in training.
         super().__init__("Error over training", tip, "error", scene)
         self.plot.showAxis("right")
         self.plot.layout.setContentsMargins(0, 6, 0, 2)
 
     def prepare(self) -> list[KeyEntry]:
         history, probe = self.shown.history, probe_of(self.shown.task)
-        highest = np.fmax.reduce(history.errors, initial=0.1) if history else 1
-        top = 1.12 * next((top for top in (0.25, 0.5, 1, 2, 4) if top >= highest), highest)
-        self.frame_time((0, top))
-        largest, axis = max(1, int(probe.sizes.max())), self.plot.getAxis("right")
-        if (largest, top) != self._largest:
-            self._largest = largest, top
-            ticks = {0, int(probe.sizes[probe.seen].max()), largest}
-            axis.setTicks([[(size / largest * top / 1.12, str(size)) for size in ticks], []])
+        # The first few strings are no fair sample, and would squash the rest.
+        errors = history.errors[history.strings >= history.strings[0] + 20] if history else []
+        highest = np.fmax.reduce(errors, initial=0.1)
+        top = next((top for top in (0.2, 0.4, 0.6, 1, 2, 4) if top >= highest), math.ceil(highest))
+        self.frame_time((0, 1.12 * top))
+        largest, trained = max(1, int(probe.sizes.max())), int(probe.sizes[probe.seen].max())
+        if (top, largest, trained) != self._scales:
+            self._scales = top, largest, trained
+            errors_marked = [(value, f"{value:g}") for value in (0, top / 2, top)]
+            sizes_marked = [(size / largest * top, str(size)) for size in {0, trained, largest}]
+            self.plot.getAxis("left").setTicks([errors_marked, []])
+            self.plot.getAxis("right").setTicks([sizes_marked, []])
         entries = [KeyEntry("error"), KeyEntry(f"longest {probe.size_name} right", "right", "area")]
         entries += [KeyEntry("found", "right", "t1"), KeyEntry("lost", "wrong", "t")]
         retuned = history is not None and bool(history.retunings)
@@ -103,8 +118,8 @@ class ErrorPlot(TimePlot):
 
     def draw(self, sketch: Sketch, history: History) -> None:
         lens = sketch.lens
-        largest, top = self._largest
-        steps = self.over_time(sketch, history, history.reaches / largest * top / 1.12)
+        top, largest, _ = self._scales
+        steps = self.over_time(sketch, history, history.reaches / largest * top)
         changes = np.flatnonzero(np.diff(history.reaches, prepend=-1))
         edges = np.append(steps[changes, 0], steps[-1, 0]).tolist()
         for left, right, y in zip(edges, edges[1:], steps[changes, 1].tolist(), strict=False):

@@ -6,9 +6,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from app.dynamics.bench import Bench, Ending, Run
-from app.dynamics.scene import Outlook
-from app.dynamics.vitals import Vitals
+from app.dynamics.state.bench import Bench, Ending, Run
+from app.dynamics.state.scene import Outlook
+from app.dynamics.state.vitals import Vitals
 from engine.arrays import Floats, Integers
 from engine.bptt.memory import Memory
 from engine.bptt.recipe import Recipe

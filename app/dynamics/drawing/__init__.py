@@ -1,0 +1,1 @@
+"""What the tab's plots and strips are painted with."""
