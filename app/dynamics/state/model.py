@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec.structs import replace as amend
 from PySide6.QtCore import QObject, Signal
 
-from app.dynamics import jobs
+from app.dynamics.state import jobs
 from app.dynamics.state.bench import Bench, Weight
 from app.dynamics.state.jobs import Progress
 from app.dynamics.state.pace import BRISK, DEFAULT_PACE, FLAT_OUT, FRAME_SECONDS, Pace
