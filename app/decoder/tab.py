@@ -72,6 +72,7 @@ class DecoderTab(Tab):
         side.addWidget(Card(self.panels))
         side.setSizes([6000, 5000])  # Only the proportion counts.
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        side.setMinimumWidth(320)
         self.body.addLayout(row((Card(self.map_view), 4), (side, 3)))
         self.panels.currentChanged.connect(self._inform_panel)
         self.finder.found.connect(self._show_findings)

@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.iraam.decoder import PixelDecoder
 
+_LARGEST = 1e12  # A larger weight could not be saved.
+
 
 def mutate(decoder: PixelDecoder, strength: float, rng: np.random.Generator) -> PixelDecoder:
     """Add Gaussian noise of deviation `strength` to each weight, and a quarter of it to each bias.
@@ -15,7 +17,7 @@ def mutate(decoder: PixelDecoder, strength: float, rng: np.random.Generator) -> 
     """
     noise = rng.normal(0, strength, decoder.maps.shape)
     noise[:, :, -1] = noise[:, :, -1] / 4 - noise[:, :, :-1].sum(axis=2) / 2
-    return replace(decoder, maps=(decoder.maps + noise).round(2))
+    return replace(decoder, maps=np.clip((decoder.maps + noise).round(2), -_LARGEST, _LARGEST))
 
 
 def litter(decoder: PixelDecoder, count: int, strength: float, seed: int) -> list[PixelDecoder]:

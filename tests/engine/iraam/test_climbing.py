@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
+from engine.files.decoders import DecoderDocument
+from engine.files.documents import MAX_WEIGHT
 from engine.iraam.breeding import litter
 from engine.iraam.climbing import FINEST_CLIMB, MAX_TARGETS, climb, read_targets, starting_point
 from engine.iraam.decoding import decode
@@ -18,6 +20,11 @@ def test_mutants_stray_by_the_strength_and_follow_the_seed():
     changes = np.array([mutant.maps - SPIRAL.maps for mutant in litter(SPIRAL, 200, 0.5, seed=1)])
     assert changes[..., :2].std() == pytest.approx(0.5, rel=0.1)
     assert np.array_equal(litter(SPIRAL, 1, 0.5, seed=1)[0].maps - SPIRAL.maps, changes[0])
+
+
+def test_a_mutant_of_the_largest_weights_can_still_be_saved():
+    (mutant,) = litter(replace(SPIRAL, maps=np.full((2, 2, 3), MAX_WEIGHT)), 1, 5, seed=0)
+    assert DecoderDocument.of(mutant).decoder().maps.max() == MAX_WEIGHT
 
 
 @pytest.mark.parametrize(
