@@ -36,7 +36,9 @@ def command(network: Path, noise: float | None, as_json: bool) -> None:
     if as_json:
         echo_json(facts)
     else:
-        click.echo("\n".join([*_summary(trained, facts), *_fixed_points(seen), *_criteria(seen)]))
+        click.echo(
+            "\n".join([*_summary(trained, seen, facts), *_fixed_points(seen), *_criteria(seen)])
+        )
 
 
 def _scores(trained: TrainedNetwork, noise: float | None) -> dict[str, Any]:
@@ -90,11 +92,12 @@ def _dynamics(seen: Portrait) -> dict[str, Any]:
     }
 
 
-def _summary(trained: TrainedNetwork, facts: dict[str, Any]) -> Iterator[str]:
+def _summary(trained: TrainedNetwork, seen: Portrait, facts: dict[str, Any]) -> Iterator[str]:
     network = trained.network
     units = f"{network.units} state unit{'s' * (network.units > 1)}"
     yield " · ".join([trained.task.title, f"{network.kind.upper()} with {units}", *facts["labels"]])
-    yield f"{'Solved' if facts['solved'] else 'Not solved'}. {facts['strings']}."
+    short = "Solved only by the paper's test, not the strict one" if seen.solves else "Not solved"
+    yield f"{'Solved' if facts['solved'] else short}. {facts['strings']}."
     orders = {"depth": "descending", "mixed_depth": "in mixed order", "noisy_depth": "under noise"}
     depths = [
         f"{'at least ' * (facts[key] == DEPTH_CAP)}{facts[key]:,} {words}"

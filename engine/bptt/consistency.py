@@ -1,14 +1,15 @@
 """A loss under which a counter learns, from short strings alone, to go well beyond them.
 
 Cross-entropy is content once the training strings are right, however badly the rates match. So
-three penalties join it. None names a fixed point or an eigenvalue, and no weight is held fixed.
+three penalties join it. None names a fixed point or an eigenvalue, and every weight on which
+a scored output depends is free.
 
 - Consistency: near the end of a run, the outputs should not depend on n. A mismatch that will
   ruin n = 20 already shows, faintly, as a difference between n = 9 and n = 10.
 - Decay of the recurrent weights, which favours gentle rates, so that a mismatch grows slowly.
 - Calm: small excursions of the state, lest the logistic's curvature pass for a mismatch.
 
-Their weights were picked by looking at depth on aⁿbⁿcⁿ.
+Their weights were picked by looking at depth.
 """
 
 from dataclasses import replace
@@ -47,11 +48,11 @@ def refit(network: Network, task: CountingTask, strength: float, steps: int) -> 
         scores = margins(maps, readouts, network.state, tape)
         ends = scores.reshape(len(maps), -1, network.outputs)[:, compared]
         visited = states(maps, network.state, short)
+        excursions = (visited - visited.mean(axis=1, keepdims=True)) / visited.shape[1] ** 0.5
         penalties = [
             (ends - ends.mean(axis=1, keepdims=True)) * (CONSISTENCY * strength**3) ** 0.5,
             maps[..., :-1] * (DECAY * strength) ** 0.5,
-            (visited - visited.mean(axis=1, keepdims=True))
-            * (CALM * strength / visited.shape[1]) ** 0.5,
+            excursions * (CALM * strength) ** 0.5,
             readouts * 1e-4,  # Only so that an output that is never on has a finite optimum.
         ]
         return scores, np.hstack([each.reshape(len(maps), -1) for each in penalties])

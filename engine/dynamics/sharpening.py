@@ -1,4 +1,4 @@
-"""Imposing the paper's criteria on a trained network, so that it counts into the hundreds.
+"""Imposing the paper's criteria on a trained network, so that it counts past a thousand.
 
 The counters are replaced by exact ones, and their rate |λ| is moved towards 1 in stages. At each
 stage the fixed points and the read-out are fitted again. No string beyond the training range is
@@ -8,6 +8,7 @@ read here, not even to choose among the stages. The depth that results is impose
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from statistics import fmean
 from typing import cast
 
 import msgspec
@@ -24,7 +25,7 @@ from engine.scn.network import Network
 from engine.scn.running import passes
 
 # Where sharpening stops. Both were picked by looking at depth. At the first the trajectory is
-# still large enough to see; the second counts past 1,000 within a fiftieth of the state space.
+# still large enough to see; the second counts past 1,000 within a fiftieth of the units' range.
 RATES = (0.9, 0.98)
 STAGES = 16
 LINING_UP_FRAMES = 12
@@ -44,12 +45,10 @@ def sharpen(trained: TrainedNetwork, rate: float | None = None) -> Iterator[Revi
     def revision(network: Network, fraction: float, words: str) -> Revision:
         return Revision(TrainedNetwork(network, trained.task, origin), fraction, words)
 
-    first = _rate(seen) if trained.origin.sharpened else float(np.clip(_rate(seen), 0.7, 0.85))
+    first = float(np.clip(_rate(seen), 0.7, RATES[-1] if trained.origin.sharpened else 0.85))
     last = rate or next((each for each in RATES if each > first + 1e-6), RATES[-1])
-    design, solution = (
-        Design(seen, cast(CountingTask, trained.task)),
-        Curriculum.of(trained.task, strict=True).solution,
-    )
+    design = Design(seen, cast(CountingTask, trained.task))
+    solution = Curriculum.of(trained.task, True).solution
     result = None
     for stage, gap in enumerate(np.geomspace(1 - first, 1 - last, STAGES)):
         network = design.fitted(gap - 1)
@@ -98,7 +97,8 @@ def _objection(seen: Portrait) -> str | None:
 
 
 def _rate(seen: Portrait) -> float:
-    return float(np.mean([1 / abs(link.down.rate) for link in seen.links]))
+    """The |λ| that the counters would have if each contraction matched its expansion."""
+    return 1 / max(1.0, fmean(abs(link.down.rate) for link in seen.links))
 
 
 def _blend(old: Network, new: Network, share: float) -> Network:

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import PAPER, RELIABLE, Recipe
-from engine.bptt.trained import Origin, TrainedNetwork
-from engine.bptt.training import advance, begin
+from engine.bptt.trained import TrainedNetwork, train_one
 from engine.files.networks import open_network
 from engine.languages.catalog import built_in
 from resources import FOLDER
@@ -31,18 +29,7 @@ class Example:
         return open_network(FOLDER / "networks" / self.file_name)
 
     def train(self) -> TrainedNetwork:
-        task, recipe = built_in(self.task), self.recipe
-        curriculum = Curriculum.of(task, recipe.strict)
-        state = begin(curriculum, recipe, self.seed)
-        state = advance(state, curriculum, recipe, recipe.strings, stop_when_solved=True)
-        origin = Origin(
-            recipe=recipe,
-            seed=state.seed,
-            index=state.index,
-            strings=state.strings,
-            solved_after=state.solved_after,
-        )
-        return TrainedNetwork(state.network, task, origin)
+        return train_one(built_in(self.task), self.recipe, self.seed)
 
 
 EXAMPLES = (

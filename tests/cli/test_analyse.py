@@ -1,12 +1,14 @@
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
 from app.cli import main
 from engine.bptt.presets import preset
+from engine.bptt.trained import Origin, train_one
 from engine.dynamics.sharpening import sharpened
-from engine.files.examples import EXAMPLES, Example, opening_network
+from engine.files.examples import EXAMPLES, opening_network
 from engine.files.networks import open_network, save_network
 from engine.languages.catalog import built_in
 from engine.scn.running import passes
@@ -42,9 +44,15 @@ def test_text_says_what_was_imposed_and_that_the_depth_is_a_floor(tmp_path):
         assert words in text
 
 
+def test_a_network_that_passes_only_the_papers_test_is_described_so(tmp_path):
+    paper_only = open_network(FOLDER / "networks" / "anbncn-paper.json")
+    save_network(tmp_path / "n.json", replace(paper_only, origin=Origin()))
+    assert "Solved only by the paper's test" in run("analyse", tmp_path / "n.json").stdout
+
+
 def test_what_is_undefined_is_null(tmp_path):
-    recipe = preset("reliable", built_in("tomita1"))
-    save_network(tmp_path / "n.json", Example("", "", "tomita1", recipe, 0).train())
+    task = built_in("tomita1")
+    save_network(tmp_path / "n.json", train_one(task, preset("reliable", task), seed=0))
     facts = json.loads(run("analyse", tmp_path / "n.json", "--json").stdout)
     assert (facts["depth"], facts["mechanism"], facts["criteria"]) == (None, None, [])
     assert facts["fixed_points"]

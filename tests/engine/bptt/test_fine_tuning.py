@@ -7,10 +7,11 @@ import pytest
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.fine_tuning import fine_tune, fine_tuned
 from engine.bptt.presets import preset
+from engine.bptt.trained import train_one
 from engine.bptt.training import advance, resume
 from engine.dynamics.sharpening import sharpened
 from engine.errors import InputError
-from engine.files.examples import EXAMPLES, Example, opening_network
+from engine.files.examples import EXAMPLES, opening_network
 from engine.languages.catalog import built_in
 from engine.languages.counting import CountingTask
 from engine.languages.depth import depth
@@ -46,7 +47,7 @@ def test_the_papers_way_is_more_strings_at_a_low_rate():
 
 def test_other_tasks_are_tuned_and_stay_solved():
     task = built_in("tomita1")
-    trained = Example("", "", task.name, preset("reliable", task), 0).train()
+    trained = train_one(task, preset("reliable", task), seed=0)
     result = fine_tuned(trained)
     assert result.origin.fine_tuned
     assert passes(result.network, task.solution_tape(strict=True))

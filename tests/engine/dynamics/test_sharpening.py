@@ -5,19 +5,20 @@ import numpy as np
 import pytest
 
 from engine.bptt.recipe import RELIABLE
+from engine.bptt.trained import train_one
 from engine.dynamics.counting_plot import counting_curves
 from engine.dynamics.noise import noisy_depth
 from engine.dynamics.portrait import portrait
 from engine.dynamics.sharpening import sharpen, sharpened
 from engine.errors import InputError
-from engine.files.examples import Example
+from engine.languages.catalog import built_in
 from engine.languages.counting import CountingTask
 from engine.languages.depth import DEPTH_CAP, depth
 from engine.scn.running import passes, trace
 
 
-def trained_on(task, seed=0, **settings):
-    return Example("", "", task, msgspec.structs.replace(RELIABLE, **settings), seed).train()
+def trained_on(task, **settings):
+    return train_one(built_in(task), msgspec.structs.replace(RELIABLE, **settings), seed=0)
 
 
 @pytest.fixture(scope="module")
