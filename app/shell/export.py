@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,9 @@ from app.shell.controls import action
 from app.shell.dialogs import ask_save_path
 from app.shell.flat_sheet import FlatSheet
 from app.shell.messages import reporting
+from app.shell.runner import once
 from app.shell.theme import theme
+from app.shell.waiting import wait_for
 from engine.errors import InputError
 from engine.files.disk import write_bytes
 
@@ -40,15 +42,25 @@ def format_of(path: Path) -> str:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    suffix = format_of(path)
+    write_bytes(path, _draw(figure, format_of(path))())
+
+
+def _draw(figure: Figure, suffix: str) -> Callable[[], bytes]:
+    """Draws now, and returns what is left to do, which any thread may."""
+    if suffix == "png":
+        return partial(_png, figure_image(figure))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == "png":
-        figure_image(figure).save(buffer, "PNG")  # type: ignore[call-overload]
-    else:
-        with _for_print(figure):
-            _paint(figure, _svg(figure, buffer) if suffix == "svg" else _pdf(figure, buffer))
-    write_bytes(path, bytes(buffer.data().data()))
+    with _for_print(figure):
+        _paint(figure, _svg(figure, buffer) if suffix == "svg" else _pdf(figure, buffer))
+    data = bytes(buffer.data().data())
+    return lambda: data
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
 
 
 def figure_image(figure: Figure) -> QImage:
@@ -147,4 +159,5 @@ def _ask_and_save(figure: Figure, suffix: str) -> None:
     name = "-".join(re.findall(r"\w+", figure.name.lower()))
     if path := ask_save_path(figure, f"Export {figure.name}", f"{name}.{suffix}"):
         with reporting(figure):
-            save_figure(figure, path)
+            finish = _draw(figure, format_of(path))
+            wait_for(figure, "Exporting", once(lambda: write_bytes(path, finish())))

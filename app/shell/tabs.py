@@ -23,22 +23,7 @@ TITLES = {
 
 
 def tab_class(title: str) -> type[Tab]:
-    try:
-        return getattr(importlib.import_module(f"app.{title.lower()}.tab"), f"{title}Tab")
-    except Exception:  # SCAFFOLD
-        import traceback
-
-        traceback.print_exc()
-        return type(
-            "Missing",
-            (Tab,),
-            {
-                "title": title,
-                "state_type": type(None),
-                "save_state": lambda self: None,
-                "restore_state": lambda self, state: None,
-            },
-        )
+    return getattr(importlib.import_module(f"app.{title.lower()}.tab"), f"{title}Tab")
 
 
 class Tabs(QTabWidget):

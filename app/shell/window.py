@@ -69,9 +69,10 @@ class Window(QMainWindow):
             runner.shutdown()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # First, so that an error in saving leaves the window open.
         if not self.workspace.may_replace():
-            event.ignore()
             return
+        event.accept()
         preferences().setValue("geometry", self.saveGeometry())
         self.hide()
         self.shutdown()

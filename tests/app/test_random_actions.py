@@ -1,11 +1,13 @@
-"""Set RANDOM_ACTIONS and RANDOM_SEED for a longer run, or another."""
+"""Set RANDOM_ACTIONS and RANDOM_SEED for another run. With -s it lists what was slow."""
 
 import faulthandler
 import gc
 import os
 import sys
 import threading
+import time
 import traceback
+from collections import Counter
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
@@ -25,7 +27,7 @@ def saved(window, path):
 
 
 def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path):
-    monkey, faults = Monkey(SEED, tmp_path), {}
+    monkey, faults, holds = Monkey(SEED, tmp_path), {}, Counter()
     threads_before = set(threading.enumerate())
     window, loop, depth = show(Window(), (1366, 740)), QEventLoop(), 0
 
@@ -60,7 +62,10 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
         try:
             if experiments := window.tabs.built.get("Experiments"):
                 experiments.reproduction.scale = 0.01
+            began, done = time.thread_time(), len(monkey.deeds)
             monkey.act(window)
+            if len(monkey.deeds) == done + 1:
+                holds[monkey.deeds[-1]] = round(1000 * (time.thread_time() - began))
             if not window.isVisible():
                 reopen()
         finally:
@@ -74,6 +79,7 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
     faulthandler.cancel_dump_traceback_later()
     window.shutdown()
     QApplication.clipboard().clear()
+    print("The longest holds on the GUI thread, in ms:", *holds.most_common(30), sep="\n")
     assert not faults, "\n".join(faults.values())
     reopen()
     window.shutdown()

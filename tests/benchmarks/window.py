@@ -57,7 +57,7 @@ def longest_stall(window, action: Callable[[], object]) -> float:
 
 
 def actions(window, folder: Path) -> dict[str, Callable[[], object]]:
-    from app.shell.export import save_figure
+    from app.shell.export import figure_image, save_figure
     from app.shell.tabs import TITLES
     from app.shell.theme import theme
 
@@ -65,7 +65,10 @@ def actions(window, folder: Path) -> dict[str, Callable[[], object]]:
         return lambda: window.tabs.bring(title)
 
     def export(suffix):
-        return lambda: save_figure(window.tabs.front.figures()[0], folder / f"figure.{suffix}")
+        figure = window.tabs.front.figures()[0]
+        if suffix == "png":  # The window compresses it on another thread.
+            return lambda: figure_image(figure)
+        return lambda: save_figure(figure, folder / f"figure.{suffix}")
 
     window.workspace.path = folder / "work.cascade"
     return {

@@ -48,8 +48,8 @@ def choose(figure, text):
     reason = QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(figure.viewport(), QContextMenuEvent(reason, QPoint(), QPoint()))
     menu = next(menu for menu in figure.findChildren(QMenu) if menu.isVisible())
+    menu.hide()
     next(entry for entry in menu.actions() if entry.text() == text).trigger()
-    menu.close()
 
 
 def test_a_dark_figure_prints_on_white_with_its_line_inside_the_axes(tab, answers, tmp_path):

@@ -1,10 +1,12 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel
 
 from app.shell.lessons import find_control, lessons
 from app.shell.transport import Transport
 from tests.app.menus import choose
 
+STARTS = Qt.MatchFlag.MatchStartsWith
 # What the window must say after a step, if the lesson is telling the truth.
 BORNE_OUT = {
     "Counting with a fixed point": {3: "outputs a: right", 5: "Wrong at"},
@@ -12,7 +14,13 @@ BORNE_OUT = {
     "Why learning is unstable": {1: "24 times in 25", 2: "Solved after", 5: "oscillating start"},
     "What exact criteria buy": {1: "Wrong at", 4: "Right at all 200"},
     "Trees in a fractal": {1: "Spiral", 4: "pixels", 5: "bred"},
-    "Parsing without a stack": {},
+    "Parsing without a stack": {
+        1: "agree",
+        2: "differ",
+        3: "agree",
+        4: "did not expect",
+        5: "differ",
+    },
 }
 
 
@@ -39,7 +47,7 @@ def test_a_lesson_plays_through(window, until, lesson):
         for name, value in step.scene.items():
             control = find_control(tab, name)
             assert control, name
-            assert not isinstance(control, QComboBox) or control.findText(value) >= 0, value
+            assert not isinstance(control, QComboBox) or control.findText(value, STARTS) >= 0, value
         for name in filter(None, (step.look, step.press)):
             control = find_control(tab, name)
             assert control, name
