@@ -1,0 +1,1 @@
+"""The Parse tab: type a string, and see the tree that two networks make of it."""

@@ -1,0 +1,91 @@
+"""The part of the settings column that chooses a parser, and lists its strings."""
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QListView, QSizePolicy, QTabBar
+
+from app.parse.library import Library
+from app.shell.controls import choice, describe, icon_button, label, tooltip
+from app.shell.layout import Form
+from engine.parsing.parser import Parser
+
+_LIST_HEIGHT = 176
+
+
+class ParserForm(Form):
+    chosen = Signal(int)  # With a place in the library.
+    removal_wanted = Signal()
+    string_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._parser: Parser | None = None
+        self.add_heading("Parser")
+        self.parsers = describe(choice(), "Parser", "Which pair of networks reads the input.")
+        self._remove = icon_button(
+            "Remove parser",
+            "Take this parser off the list. Undo brings it back.",
+            self.removal_wanted.emit,
+            "delete-outline",
+        )
+        self.add_across((self.parsers, 1), self._remove)
+        self.description = self.add(label(tone="hint", wrap=True))
+        self.description.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self._build_strings()
+        self.scores = self.add(label(tone="hint", wrap=True))
+        self.parsers.currentIndexChanged.connect(self.chosen)
+
+    def _build_strings(self) -> None:
+        self._sides = self.add(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False))
+        describe(self._sides, "Kind of strings", "Those it was trained on, or some it never saw.")
+        self._sides.addTab("Training strings")
+        self._sides.addTab("Held out")
+        self._texts = QStringListModel(self)
+        self.strings = self.add(describe(QListView(), "Strings", "Click one to parse it."))
+        self.strings.setModel(self._texts)
+        self.strings.setUniformItemSizes(True)
+        self.strings.setSpacing(2)
+        self.strings.setLayoutMode(QListView.LayoutMode.Batched)
+        self.strings.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.strings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.strings.setFixedHeight(_LIST_HEIGHT)
+        self._sides.currentChanged.connect(self._list_strings)
+        self.strings.clicked.connect(self._choose)
+        self.strings.activated.connect(self._choose)
+
+    def show_library(self, library: Library) -> None:
+        with QSignalBlocker(self.parsers):
+            self.parsers.clear()
+            self.parsers.addItems([entry.title for entry in library.entries])
+            self.parsers.setCurrentIndex(library.entries.index(library.chosen))
+        self._remove.setVisible(not library.chosen.shipped)
+
+    def show_parser(self, parser: Parser) -> None:
+        self._parser = parser
+        self.description.setText(parser.description)
+        with QSignalBlocker(self._sides):
+            self._sides.setTabVisible(0, bool(parser.examples))
+            self._sides.setTabVisible(1, bool(parser.held_out))
+            self._sides.setTabText(1, "Held out" if parser.examples else "Held-out strings")
+            self._sides.setCurrentIndex(0 if parser.examples else 1)
+        self._list_strings()
+        self.scores.setText(_scores(parser))
+        counts = (f"{size}: {right:,} of {count:,}" for size, count, right in parser.scores)
+        self.scores.setToolTip(tooltip("\n".join(counts)))
+        self.scores.setVisible(bool(parser.scores))
+
+    def _list_strings(self) -> None:
+        if self._parser:
+            listed = self._parser.held_out if self._sides.currentIndex() else self._parser.examples
+            self._texts.setStringList([text for text, _ in listed])
+
+    def _choose(self, index: QModelIndex) -> None:
+        self.string_chosen.emit(index.data())
+
+
+def _scores(parser: Parser) -> str:
+    """Rounded down, so that only a faultless score reads as 100%."""
+    shares = (
+        f"{size}:\u00a0{1000 * right // max(count, 1) / 10:g}%"
+        for size, count, right in parser.scores
+    )
+    return f"Held-out trees right, by {parser.size_name}:\n{',  '.join(shares)}"

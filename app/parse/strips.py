@@ -1,0 +1,170 @@
+"""Two low figures under the trees: the tape of tokens, and the vector of the present step."""
+
+from collections.abc import Callable
+
+import numpy as np
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from app.parse import words
+from app.parse.walk import Moment
+from app.shell.figure import Canvas
+from app.shell.key import KeyEntry
+from app.shell.palette import Role
+from app.shell.theme import Ink, theme
+from app.trees.overlay import Overlay
+from engine.parsing.parse import Parse
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_CELL = 36  # The least width of a token, in pixels
+_MOST_NUMBERS = 10  # Of a longer vector, the values are not written out.
+
+
+class Painting(Overlay):
+    def __init__(self, paint: Callable[[QPainter, QRectF], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def draw(self, painter: QPainter) -> None:
+        self._paint(painter, self.getViewBox().sceneBoundingRect().adjusted(2, 1, -2, -1))
+
+
+class Strip(Canvas):
+    """A figure of fixed height that does not zoom. Define `draw`."""
+
+    def __init__(self, name: str, tip: str, height: int) -> None:
+        super().__init__(name, tip)
+        self.moment: Moment | None = None
+        self._height = height
+        self._painting = self.add(Painting(self._draw_any))
+        self.view.setMouseEnabled(False, False)
+        self.restyle()
+
+    def show_moment(self, moment: Moment | None) -> None:
+        self.moment = moment
+        self._painting.update()
+
+    def draw(self, painter: QPainter, area: QRectF, moment: Moment) -> None:
+        raise NotImplementedError
+
+    def restyle(self) -> None:
+        self.setFixedHeight(round(self._height * theme.scale))
+
+    def _draw_any(self, painter: QPainter, area: QRectF) -> None:
+        if self.moment:
+            self.draw(painter, area, self.moment)
+
+
+class Tape(Strip):
+    token_clicked = Signal(int)  # With the number of tokens up to and including it.
+
+    def __init__(self) -> None:
+        tip = (
+            "The input as the SCN reads it. Under each token is the chance that the network gave "
+            "it before reading it. Click a token to go there."
+        )
+        super().__init__("Tokens", tip, 76)
+        self.cells: dict[int, QRectF] = {}  # Of the tokens in view, as last drawn.
+        self.scene().sigMouseClicked.connect(self._click)
+
+    def show_moment(self, moment: Moment | None) -> None:
+        super().show_moment(moment)
+        entries = []
+        if moment and moment.walk.parse.parser.predicts:
+            entries.append(KeyEntry("with the chance that the network gave each", mark="none"))
+            if moment.walk.parse.suspect is not None:
+                entries.append(KeyEntry("unexpected", "wrong", "area"))
+        self.set_key(entries)
+
+    def draw(self, painter: QPainter, area: QRectF, moment: Moment) -> None:
+        result = moment.walk.parse
+        texts = [_token_text(token.text, token.symbol) for token in result.tokens]
+        texts += ["end"] * result.parser.predicts
+        advance = QFontMetricsF(theme.font(1.1, bold=True)).horizontalAdvance
+        widths = [max(_CELL * theme.scale, advance(text) + 12) for text in texts]
+        edges = np.cumsum([0, *widths])
+        # A long input scrolls, to keep the token that was read last in the middle.
+        shift = np.clip(edges[moment.read] - area.width() / 2, 0, max(edges[-1] - area.width(), 0))
+        self.cells = {}
+        for index, (text, width) in enumerate(zip(texts, widths, strict=True)):
+            cell = QRectF(area.left() + edges[index] - shift, area.top(), width - 4, area.height())
+            if cell.intersects(area):
+                self.cells[index] = cell
+                _draw_token(painter, cell, text, index, moment)
+
+    def _click(self, event: MouseClickEvent) -> None:
+        for index, cell in self.cells.items():
+            if event.button() == Qt.MouseButton.LeftButton and cell.contains(event.scenePos()):
+                self.token_clicked.emit(index + 1)
+
+
+class VectorStrip(Strip):
+    def __init__(self) -> None:
+        tip = (
+            "A bar for each unit, from 0 to 1: the SCN's state while it reads, and then the "
+            "vector of each node, in the colour of the map that produced it."
+        )
+        super().__init__("Vector", tip, 54)
+
+    def show_moment(self, moment: Moment | None) -> None:
+        super().show_moment(moment)
+        if moment:
+            units = words.counted(len(moment.vector), "unit")
+            self.set_title(words.vector_title(moment))
+            self.set_key([KeyEntry(f"{units}, each from 0 to 1", mark="none")])
+
+    def draw(self, painter: QPainter, area: QRectF, moment: Moment) -> None:
+        values = moment.vector.tolist()
+        ink: Ink = "accent" if moment.phase == "reading" else "muted"
+        if moment.node and moment.node.map is not None:
+            ink = moment.node.map
+        written = len(values) <= _MOST_NUMBERS
+        pitch = min(area.width() / len(values), 84 * theme.scale)
+        width = 14 * theme.scale if written else 0.75 * pitch
+
+        def bar(unit: int, value: float) -> QRectF:
+            height = value * area.height()
+            return QRectF(area.left() + unit * pitch, area.bottom() - height, width, height)
+
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.brush("grid"))
+        painter.drawRects([bar(unit, 1) for unit in range(len(values))] if written else [area])
+        painter.setBrush(theme.brush(ink))
+        painter.drawRects([bar(unit, value) for unit, value in enumerate(values)])
+        painter.setPen(theme.colour("text"))
+        painter.setFont(theme.font(0.95))
+        for unit, value in enumerate(values if written else []):
+            beside = bar(unit, 1).adjusted(width + 4, 0, pitch, 0)
+            painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, f"{value:.3f}")
+
+
+def _token_text(typed: str, symbol: str) -> str:
+    return words.glyph(typed) + f"→{symbol}" * (typed != symbol)
+
+
+def _draw_token(painter: QPainter, cell: QRectF, text: str, index: int, moment: Moment) -> None:
+    result = moment.walk.parse
+    is_end = index == len(result.tokens)
+    current = moment.phase == "reading" and index == moment.read - 1
+    suspect = index == result.suspect
+    ink: Role = "wrong" if suspect else "accent" if current else "border"
+    box = QRectF(cell.left(), cell.top() + 1, cell.width(), 30 * theme.scale)
+    painter.setOpacity(0.45 if moment.phase == "reading" and index >= moment.read else 1)
+    painter.setPen(theme.pen("accent", 2) if current else theme.pen(ink, dashed=is_end))
+    painter.setBrush(theme.brush(ink, 0 if is_end else 0.2))
+    painter.drawRoundedRect(box, 6, 6)
+    painter.setPen(theme.colour("wrong" if suspect else "muted" if is_end else "text"))
+    painter.setFont(theme.font(0.95) if is_end else theme.font(1.1, bold=True))
+    painter.drawText(box, _CENTRE, text)
+    if chance := _chance_text(result, index):
+        painter.setPen(theme.colour("wrong" if suspect else "muted"))
+        painter.setFont(theme.font(0.85, bold=suspect))
+        painter.drawText(cell.adjusted(-4, box.height(), 4, 0), _CENTRE, chance)
+
+
+def _chance_text(result: Parse, index: int) -> str:
+    if result.reading.chances is None:
+        return ""
+    chance = result.reading.chances[index]
+    return "<.1%" if chance < 0.001 else f"{chance:.{int(chance < 0.0095)}%}"
