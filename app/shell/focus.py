@@ -6,6 +6,8 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QTabWidget, QWidget
 
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 def follow_layout(root: QWidget) -> None:
     stops = [
@@ -25,20 +27,22 @@ def in_reading_order(widget: QWidget) -> Iterator[QWidget]:
 
 
 def _parts(widget: QWidget) -> list[QWidget]:
-    parts: list[QWidget | None]
+    parts: list[QWidget | None] = []
     if isinstance(widget, QTabWidget):
         parts = [widget.tabBar(), *map(widget.widget, range(widget.count()))]
     elif isinstance(widget, QSplitter):
         parts = [*map(widget.widget, range(widget.count()))]
     elif isinstance(widget, QScrollArea):
         parts = [widget.widget()]
-    else:
-        parts = [*_laid_out(widget.layout())]
+    elif layout := widget.layout():
+        parts = [*_laid_out(layout, list(widget.findChildren(QWidget, options=_DIRECT)))]
     return [part for part in parts if part is not None]
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for index in range(layout.count() if layout else 0):
-        if layout and (item := layout.itemAt(index)):
-            widget = item.widget()
-            yield from [widget] if widget else _laid_out(item.layout())
+def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
+    # Not with itemAt: PySide keeps its wrapper of an item after Qt has freed the item.
+    members: list[QWidget | QLayout] = [*widgets, *layout.findChildren(QLayout, options=_DIRECT)]
+    places = {layout.indexOf(member): member for member in members}
+    for place in sorted(places.keys() - {-1}):
+        member = places[place]
+        yield from _laid_out(member, widgets) if isinstance(member, QLayout) else [member]

@@ -3,8 +3,12 @@
 import io
 import queue
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -12,8 +16,11 @@ from app.shell.waiting import JobDialog
 from engine.files.disk import write_bytes
 
 MAX_FRAMES = 300
-MAX_WIDTH = 1280
+MAX_WIDTH = 1400
 _LAST_FRAME_MS = 1500
+_UNCHANGED = 255  # The transparent entry of each frame's palette.
+
+Pixels = NDArray[np.uint8]  # [rows, columns, 3]
 
 
 class GifRecorder(JobDialog):
@@ -53,23 +60,39 @@ class GifRecorder(JobDialog):
 
 def _encode(images: "queue.Queue[QImage]", count: int, frame_ms: int, path: Path) -> Iterator[int]:
     """Yields how many frames it has, which is also its request for the next."""
-    from PIL import Image
-
     frames: list[Image.Image] = []
+    previous = None
     while len(frames) < count:
         yield len(frames)
-        try:
-            image = images.get(timeout=0.05).convertToFormat(QImage.Format.Format_RGBX8888)
-        except queue.Empty:
-            continue
-        frame = Image.frombytes(
-            "RGB", (image.width(), image.height()), image.constBits(), "raw", "RGBX"
-        )
-        width = min(frame.width, MAX_WIDTH)
-        size = frames[0].size if frames else (width, frame.height * width // frame.width)
-        frames.append(frame.resize(size).quantize(method=Image.Quantize.FASTOCTREE))
+        with suppress(queue.Empty):
+            pixels = _pixels(images.get(timeout=0.05), frames[0].size if frames else None)
+            frames.append(_changes(previous, pixels))
+            previous = pixels
     yield count
     file, durations = io.BytesIO(), [frame_ms] * (count - 1) + [_LAST_FRAME_MS]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    overlaid = {"transparency": _UNCHANGED, "disposal": 1, "optimize": False}
+    frames[0].save(
+        file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, **overlaid
+    )
     yield count  # The last chance to cancel.
     write_bytes(path, file.getvalue())
+
+
+def _pixels(image: QImage, size: tuple[int, int] | None) -> Pixels:
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    whole = image.width(), image.height()
+    frame = Image.frombytes("RGB", whole, bytes(image.constBits()), "raw", "RGBX")
+    width = min(frame.width, MAX_WIDTH)
+    return np.asarray(frame.resize(size or (width, frame.height * width // frame.width)))
+
+
+def _changes(previous: Pixels | None, pixels: Pixels) -> Image.Image:
+    """Only pixels that have changed get a colour, so the rest cost nothing and never flicker."""
+    indices = np.full(pixels.shape[:2], _UNCHANGED, np.uint8)
+    changed = np.ones(indices.shape, bool) if previous is None else (pixels != previous).any(axis=2)
+    changed[0, 0] = True  # There must be something to quantise.
+    colours = Image.fromarray(pixels[changed][None]).quantize(_UNCHANGED)
+    indices[changed] = np.asarray(colours)[0]
+    frame = Image.fromarray(indices)
+    frame.putpalette(bytes(colours.getpalette() or ()).ljust(3 * 256, b"\0"))
+    return frame

@@ -62,7 +62,8 @@ class Recovery(QObject):
 
     def stop(self) -> None:
         self.timer.stop()
-        self.runner.shutdown()
+        self.runner.cancel()
+        self.runner.wait()
 
     def forget(self) -> None:
         """The work has been saved, or given up."""

@@ -47,6 +47,7 @@ class Runner(QThread):
         self.interval = 0.0  # The least time between snapshots, in seconds; it paces a job.
         self._job: _Job | None = None
         self._working = False
+        self._shut = False
         self._changed = threading.Condition()
         self._news.connect(self.hand_over, Qt.ConnectionType.QueuedConnection)
 
@@ -63,6 +64,8 @@ class Runner(QThread):
         self, snapshots: Iterable[Any], *, paused: bool = False, needs_machine_code: bool = True
     ) -> None:
         """Replace the current job. Unless told not to, it waits until the engine is compiled."""
+        if self._shut:
+            return
         with self._changed:
             self._job = _Job(snapshots, needs_machine_code, paused)
             self._changed.notify()
@@ -95,7 +98,8 @@ class Runner(QThread):
             self.state_changed.emit()
 
     def shutdown(self) -> None:
-        """Cancel, and wait for the thread to end."""
+        """Join the thread, for good: Qt aborts if one is running when its owner is destroyed."""
+        self._shut = True
         self.cancel()
         self.wait()
 

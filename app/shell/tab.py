@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QAction, QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
@@ -139,18 +139,17 @@ class Tab(QWidget):
     @property
     def settled(self) -> bool:
         """Whether it would stay as it is if nobody touched it."""
-        return not (self.busy or any(timer.isActive() for timer in self.findChildren(QTimer)))
+        timing = any(timer.isActive() for timer in self.findChildren(QTimer))
+        glides = self.findChildren(QVariantAnimation)
+        gliding = any(glide.state() == glide.State.Running for glide in glides)
+        return not (self.busy or timing or gliding)
 
     def shutdown(self) -> None:
         """Stop everything that moves, and join the threads."""
-        runners = list(self.findChildren(Runner))
-        for runner in runners:
-            runner.blockSignals(True)  # Or a slot might answer the news with another job.
-            runner.cancel()
+        for runner in self.findChildren(Runner):
+            runner.shutdown()
         for timer in self.findChildren(QTimer):
             timer.stop()
-        for runner in runners:
-            runner.wait()
 
 
 class _Change(QUndoCommand):

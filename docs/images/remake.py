@@ -15,7 +15,7 @@ from app.shell.unseen import settle
 from app.shell.window import Window
 
 FOLDER = Path(__file__).parent
-SIZE = (1280, 760)
+SIZE = (1366, 768)
 TRAINING_FRAMES = 40
 FRAME_MS = 160
 
@@ -65,7 +65,8 @@ def main() -> None:
     photograph(window, "dynamics")
     arrange(window, "Parse", {"Expression": "a+b*(c+a)*b"})
     photograph(window, "parse")
-    arrange(window, "Decoder", {"Tree to find": "((a b) (b b))"})
+    arrange(window, "Decoder", {"Tree to find": "(((a b) b) ((a b) b))"})
+    arrange(window, "Decoder", {"Tree to find": ""})
     photograph(window, "decoder")
     arrange(window, "Experiments", {})
     photograph(window, "experiments")

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pyqtgraph as pg
 import pytest
-from PIL import Image
+from PIL import Image, ImageQt, ImageSequence
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QMenu
@@ -110,13 +110,21 @@ def test_an_export_that_fails_says_why(tab, answers, tmp_path):
 
 
 def test_a_gif_holds_each_frame(tab, tmp_path, until):
-    def show_frame(frame):
-        tab.plot.line.setData([0, 1], [0, frame / 4])
+    heights, seen = (0.2, 0.9, 0.9, 0.2, 0.5), []
 
-    tab.record_gif(tmp_path / "a.gif", tab.plot, 4, show_frame, frame_ms=70)
+    def show_frame(frame):
+        tab.plot.line.setData([0, 1], [0, heights[frame]])
+        seen.append(np.asarray(ImageQt.fromqpixmap(tab.plot.grab()).convert("RGB"), int))
+
+    tab.record_gif(tmp_path / "a.gif", tab.plot, len(heights), show_frame, frame_ms=70)
     until(lambda: not tab.busy)
+    played = []
     with Image.open(tmp_path / "a.gif") as gif:
-        assert (gif.n_frames, gif.info["duration"], gif.width) == (4, 70, tab.plot.width())
+        for frame in ImageSequence.Iterator(gif):
+            played += [np.asarray(frame.convert("RGB"))] * (frame.info["duration"] // 70)
+    for wanted, found in zip(seen, played[: len(seen)], strict=True):
+        assert np.abs(wanted - found).max() < 40
+        assert np.abs(wanted - found).mean() < 0.5
 
 
 def test_a_long_gif_is_thinned_and_a_cancelled_one_leaves_no_file(tab, tmp_path, until):

@@ -115,3 +115,9 @@ def test_any_other_error_reaches_the_exception_hook(runner, until, qtbot):
         until(lambda: not runner.busy)
     assert [kind for kind, _, _ in raised] == [ZeroDivisionError]
     assert runner.heard[0][0] == "failed"
+
+
+def test_nothing_begins_after_a_shutdown(runner):
+    runner.shutdown()
+    runner.begin(range(3), paused=True)
+    assert not runner.isRunning()
