@@ -1,6 +1,6 @@
 """The top of a settings column: which task, and how far its training range goes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -46,14 +46,15 @@ class TaskChooser(Form):
         )
         self._explanation = self.add(label(tone="hint", wrap=True))
         self._warnings = self.add(label(tone="warning", wrap=True))
+        for text in (self._explanation, self._warnings):
+            text.setMinimumWidth(1)  # A very long token must not widen the column.
         self._range = RangeField(self)
         self._progress = self.add(ProgressRow("Preparing the task"))
 
-        for built_in in BUILT_IN.values():
-            self._enter(built_in)
+        self.offer(BUILT_IN.values())
         self.set_task(task)
-        self._list.currentIndexChanged.connect(lambda row: self._adopt(prepared(self._tasks[row])))
-        self._range.chosen.connect(self._change_range)
+        self._list.currentIndexChanged.connect(lambda row: self._choose(self._tasks[row]))
+        self._range.chosen.connect(lambda value: self._choose(with_range(self._task, value)))
         self._progress.cancelled.connect(lambda: self.set_task(self._task))
 
     def task(self) -> Task:
@@ -73,8 +74,12 @@ class TaskChooser(Form):
         self._range.show_task(task)
 
     def own_tasks(self) -> tuple[Task, ...]:
-        """The user's languages in the list. `set_task` with each of them brings them back."""
         return tuple(self._tasks[len(BUILT_IN) :])
+
+    def offer(self, tasks: Iterable[Task]) -> None:
+        """Add to the list. A task's strings are not worked out until it is chosen."""
+        for task in tasks:
+            self._enter(task)
 
     def open_file(self, path: Path) -> None:
         """Returns at once. A file that cannot be used gets a complaint, and changes nothing."""
@@ -104,10 +109,9 @@ class TaskChooser(Form):
         if path := ask_for_language(self):
             self.open_file(path)
 
-    def _change_range(self, value: int) -> None:
-        task = with_range(self._task, value)
-        if isinstance(task, CountingTask):  # It has no strings to work out.
-            self._adopt(task)
+    def _choose(self, task: Task) -> None:
+        if isinstance(task, CountingTask) or task in BUILT_IN.values():  # These are quick.
+            self._adopt(prepared(task))
         else:
             self._prepare(lambda: prepared(task), "Making the strings…")
 

@@ -123,9 +123,8 @@ class DefinedTask(
             for string in [*short, *near_misses(level, width, min(quota, 32 * len(level)), rng)]:
                 its_size = len(string) if by_length else size
                 # Training takes nothing that was made from a longer string, and the reverse.
-                if (its_size <= self.max_size) != (size <= self.max_size) or its_size >= len(
-                    quotas
-                ):
+                crosses = (its_size <= self.max_size) != (size <= self.max_size)
+                if crosses or its_size >= len(quotas):
                     continue
                 if string in members or string in outsiders or counts[its_size] >= quota:
                     continue
@@ -153,14 +152,14 @@ class DefinedTask(
         if not len(seen):
             raise InputError("No string but the empty one is in the training range; extend it.")
         if not needs_memory(training):
-            self._refuse_if_empty(training, start)
+            self._refuse_if_unfair(training, start)
         return Split(
             Sized(evenly_drawn(training, sizes[seen], labels[seen]), sizes[seen]),
             Sized(tape.take(unseen), sizes[unseen]),
             self.language.size_name,
         )
 
-    def _refuse_if_empty(self, training: Tape, start: Prefix) -> None:
+    def _refuse_if_unfair(self, training: Tape, start: Prefix) -> None:
         """A test that can be passed without memory is fair only if the language needs none."""
         if self.question == "accept":
             raise InputError("Every string in the training range is accepted: none is to reject.")

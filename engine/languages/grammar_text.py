@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from engine.errors import InputError
 from engine.languages.grammar import Grammar, Rule, Variable
-from engine.languages.limits import MAX_DEFINITION_CHARACTERS
+from engine.languages.limits import check_definition
 
 ARROW = r"->|→|::="
 
@@ -23,8 +23,7 @@ _TOKEN = re.compile(
 
 def read_grammar(text: str) -> Grammar:
     """Probabilities such as `[0.5]` are allowed, and ignored."""
-    if len(text) > MAX_DEFINITION_CHARACTERS:
-        raise InputError(f"A grammar can have at most {MAX_DEFINITION_CHARACTERS:,} characters.")
+    check_definition(text)
     rules: list[Rule] = []
     start = None
     first_use: dict[Variable, int] = {}

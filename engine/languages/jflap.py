@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from engine.errors import InputError
 from engine.languages.grammar import Grammar, Rule, Variable
-from engine.languages.limits import MAX_DEFINITION_CHARACTERS
+from engine.languages.limits import check_definition
 
 _OTHER_STRUCTURES = {
     "fa": "finite automaton",
@@ -49,8 +49,7 @@ def _symbol(character: str) -> Variable | str:
 
 
 def _structure(text: str) -> ElementTree.Element:
-    if len(text) > MAX_DEFINITION_CHARACTERS:
-        raise InputError(f"A JFLAP file can have at most {MAX_DEFINITION_CHARACTERS:,} characters.")
+    check_definition(text)
     if "<!ENTITY" in text:  # A few nested entities expand to gigabytes.
         raise InputError("This XML declares entities, which no JFLAP file does.")
     try:

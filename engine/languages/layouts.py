@@ -37,8 +37,8 @@ def read_flare(tokens: str, labels: str) -> Corpus:
 
 
 def _lines(text: str) -> list[str]:
-    if max(text.count("\n"), text.count("\r")) > 2 * MAX_ROWS:
-        raise InputError(f"There are more than the limit of {MAX_ROWS:,} strings.")
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS + TITLE_LINES:
+        raise InputError(f"There are more than the limit of {MAX_ROWS:,} lines.")
     return text.splitlines()
 
 

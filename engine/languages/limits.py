@@ -13,12 +13,17 @@ MIN_TRAINING_N = 2  # With n = 1 alone there is nothing to count.
 
 MAX_ROWS = 1_000_000
 MAX_ROW_SYMBOLS = 10_000
-MAX_CORPUS_SYMBOLS = 20_000_000
+MAX_CORPUS_SYMBOLS = 10_000_000
 
 
 def check_alphabet(size: int) -> None:
     if size > MAX_ALPHABET:
         raise InputError(f"There are {size:,} different symbols; the limit is {MAX_ALPHABET}.")
+
+
+def check_definition(text: str) -> None:
+    if len(text) > MAX_DEFINITION_CHARACTERS:
+        raise InputError(f"A definition can have at most {MAX_DEFINITION_CHARACTERS:,} characters.")
 
 
 def check_shortest(length: int) -> None:

@@ -14,6 +14,7 @@ from engine.languages.limits import (
     MIN_TRAINING_N,
     Effort,
     check_alphabet,
+    check_definition,
     check_shortest,
 )
 
@@ -92,6 +93,7 @@ class Pattern:
 
 
 def read_pattern(text: str) -> Pattern:
+    check_definition(text)
     alphabet: dict[str, int] = {}
     runs: list[tuple[bytes, dict[str, int]]] = []
     if condition := _FROM_ONE.search(text):  # Blanked, so that positions stay as they are.

@@ -14,7 +14,6 @@ from engine.languages.task import QUESTIONS, Task
 from engine.languages.typed import listed, spell
 
 _SAMPLES = 14
-_SYMBOLS_SHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def _of_list(task: ListedTask) -> Preview:
     if unknown:
         warnings.append(f"Rows left out because their label is unknown: {unknown:,}.")
     if corpus.contradictory:
-        shown = ", ".join(_samples(corpus.contradictory, task.symbols)[:3])
+        shown = ", ".join(_samples(corpus.contradictory, task.symbols, longest=12)[:3])
         count = len(corpus.contradictory)
         warnings.append(f"Strings left out for contradictory labels: {count:,} ({shown}).")
     return Preview(
@@ -108,12 +107,12 @@ def _warnings(task: Task, symbols: Sequence[str]) -> list[str]:
     return warnings
 
 
-def _samples(strings: Iterable[bytes], symbols: Sequence[str]) -> list[str]:
+def _samples(strings: Iterable[bytes], symbols: Sequence[str], longest: int = 60) -> list[str]:
     """The shortest few, and then some from all over the range."""
     ordered = sorted(strings, key=len)
     first, rest = ordered[: _SAMPLES // 2], ordered[_SAMPLES // 2 :]
     spread = rest[:: -max(1, len(rest) // len(first or [0]))][: _SAMPLES // 2]
     return [
-        (spell(string[:_SYMBOLS_SHOWN], symbols) or "ε") + "…" * (len(string) > _SYMBOLS_SHOWN)
+        (spell(string[:longest], symbols) or "ε") + "…" * (len(string) > longest)
         for string in first + spread[::-1]
     ]

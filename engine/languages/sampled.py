@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from engine.arrays import Integers
+from engine.errors import InputError
 from engine.languages.tapes import concatenated
 from engine.languages.task import Probe, Question
 from engine.scn.tape import Tape
@@ -103,4 +104,7 @@ class SampledTask(msgspec.Struct, frozen=True, kw_only=True, dict=True, cache_ha
 
     def _before_end(self, symbols: bytes) -> bytes:
         """What was typed before the end symbol, if that was typed too."""
-        return symbols.partition(bytes([len(self.symbols)]))[0]
+        string, _, rest = symbols.partition(bytes([len(self.symbols)]))
+        if rest:
+            raise InputError(f"{self.end} ends the string, so nothing can follow it.")
+        return string

@@ -121,7 +121,7 @@ def _columns(sample: list[_Row], names: list[str], width: int) -> tuple[int, int
     labels = [at for at, name in enumerate(names) if name in _LABEL_HEADINGS]
     labels = labels or [at for at in _label_columns(sample) if at not in strings]
     if not strings:
-        filled = [at for at in filled if not _is_row_number(sample, at)]
+        filled = [at for at in filled if len(filled) < 3 or not _is_row_number(sample, at)]
         if len(filled) == 2 and len(labels) == 2:  # Short strings of 0 and 1 look like labels.
             spellings = [len({row.cell(at).text for row in sample}) for at in filled]
             labels = [filled[spellings[0] >= spellings[1]]]

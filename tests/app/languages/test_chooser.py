@@ -98,6 +98,7 @@ def test_an_opened_list_is_previewed_and_stays_in_the_list(host, press, answers,
     until(lambda: len(host.chosen) == 2)
     control(host, "Task").setCurrentText("Tomita 1")
     control(host, "Task").setCurrentText("<b>odd")
+    until(lambda: len(host.chosen) == 4)
     assert host.chosen[-1].held_out_percent == 50
 
 

@@ -119,6 +119,11 @@ def test_an_ambiguous_or_damaged_list_gets_a_message_that_names_the_cause(text, 
         read_strings(text, is_table=True)
 
 
+def test_numbers_in_order_can_be_the_strings():
+    corpus = read_strings("\n".join(f"{number},{number % 3 == 0}" for number in range(30)))
+    assert (corpus.rows[12], corpus.labels[12]) == ("12", "1")
+
+
 def test_the_preview_counts_rows_and_shows_contradictions():
     task = make_task(read_source(lines("{string},{label}") + "\n10,1\n111,?"))
     seen = preview(task)
@@ -179,8 +184,8 @@ def test_limits_are_refused():
         make_task(read_source("\n".join(chr(0x4E00 + n) * 2 for n in range(201))))
     with pytest.raises(InputError, match="10,000 symbols"):
         make_task(read_source("ab\n" + "a" * 10_001))
-    with pytest.raises(InputError, match="1,000,000 strings"):
-        read_source("a\n" * 2_000_001)
+    with pytest.raises(InputError, match="1,000,000 lines"):
+        read_source("a\n" * 1_000_100)
     with pytest.raises(InputError, match="each of the labels"):
         make_task(Source(Corpus(rows=("a", "b"), labels="00", spaced=False, layout="table")))
 

@@ -190,6 +190,8 @@ def test_a_recogniser_is_asked_once_at_an_end_symbol_of_its_own():
     assert task.alphabet == ("$", "a", "$$")
     assert (steps.symbols.tolist(), steps.scored.tolist()) == ([1, 0, 2], [False, False, True])
     assert steps.targets[steps.target_rows[-1]] == [0]
+    with pytest.raises(InputError, match="nothing can follow"):
+        read(task, "a$$a")
 
 
 def test_a_plain_count_becomes_the_counting_task():
