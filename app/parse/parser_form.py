@@ -69,7 +69,7 @@ class ParserForm(Form):
             self._sides.setCurrentIndex(0 if parser.examples else 1)
         self._list_strings()
         self.scores.setText(_scores(parser))
-        counts = (f"{size}: {right:,} of {count:,}" for size, count, right in parser.scores)
+        counts = (f"{each.size}: {each.right:,} of {each.count:,}" for each in parser.scores)
         self.scores.setToolTip(tooltip("\n".join(counts)))
         self.scores.setVisible(bool(parser.scores))
 
@@ -85,7 +85,7 @@ class ParserForm(Form):
 def _scores(parser: Parser) -> str:
     """Rounded down, so that only a faultless score reads as 100%."""
     shares = (
-        f"{size}:\u00a0{1000 * right // max(count, 1) / 10:g}%"
-        for size, count, right in parser.scores
+        f"{each.size}:\u00a0{1000 * each.right // max(each.count, 1) / 10:g}%"
+        for each in parser.scores
     )
     return f"Held-out trees right, by {parser.size_name}:\n{',  '.join(shares)}"

@@ -18,6 +18,7 @@ from engine.arrays import Floats
 from engine.iraam.trees import leaves
 
 _MARGIN = 0.12
+_PREFIXES = KeyEntry("prefixes", "accent")
 
 
 class ProjectedPlot(Plot):
@@ -101,6 +102,7 @@ class TreeSpace(QStackedWidget):
             self.map: self.map.orbit,
         }
         self._trails = {self.projected: self.projected.trail, self.map: self.map.add(Trail(), 22)}
+        self.map.extend_key([_PREFIXES])
         self.addWidget(self.projected)
         self.addWidget(self.map)
 
@@ -119,7 +121,7 @@ class TreeSpace(QStackedWidget):
             self.map.show_map(atlas.tree_map)
             self.map.fit()
         else:
-            self.projected.set_projection(atlas.vectors, orbit_key(decoder.map_names))
+            self.projected.set_projection(atlas.vectors, [*orbit_key(decoder.map_names), _PREFIXES])
             self._terminals = self.projected.project(decoder.points)
 
     def show_moment(self, moment: Moment | None) -> None:

@@ -63,7 +63,7 @@ class ParseTab(Tab):
         self.add_save_action("Export step-through as GIF…", "parse.gif", self._record)
 
     def _connect(self) -> None:
-        self.form.chosen.connect(lambda place: self.choose(self.library.entries[place]))
+        self.form.chosen.connect(self._pick)
         self.form.removal_wanted.connect(self._remove)
         self.form.string_chosen.connect(self._show_input)
         self.list.table.input_chosen.connect(self._show_input)
@@ -101,7 +101,7 @@ class ParseTab(Tab):
     def open_file(self, path: Path, kind: str) -> None:
         if kind == "parser":
             if parser := wait_for(self, "Opening", once(partial(open_parser, path))):
-                self._keep(path.stem, parser)
+                self.choose(self.library.add(path.stem, parser))
                 self.pages.setCurrentWidget(self.input)
         elif is_course(text := read_text(path)):
             self._open_course(path, text)
@@ -127,7 +127,7 @@ class ParseTab(Tab):
 
     def restore_state(self, state: ParseState) -> None:
         for title, document in state.own.items():
-            self.library.add(title, document.parser())
+            self.library.add(title, document.parser()).document = document
         shipped = (entry for entry in self.library.entries if entry.shipped == state.chosen)
         if (chosen := self.library.find(state.chosen) or next(shipped, None)) is None:
             raise InputError(f"The workspace has no parser called {state.chosen!r}.")
@@ -162,9 +162,17 @@ class ParseTab(Tab):
             f" · a decoder of {counted(parser.decoder.units, 'unit')}"
         )
 
+    def _pick(self, place: int) -> None:
+        self.choose(self.library.entries[place])
+        self.trainer.offer_retraining(self.library.chosen.shipped)
+
     def _keep(self, title: str, parser: Parser) -> str:
+        """A run that ends behind another page does not change the parser under the user's hands."""
         entry = self.library.add(title, parser)
-        self.choose(entry)
+        if self.pages.currentWidget() is self.trainer.page:
+            self.choose(entry)
+        else:
+            self.form.show_library(self.library)
         return entry.title
 
     def _remove(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from app.parse.orders import OFFERS, Order, Subject, suggest_pairs
+from app.parse.orders import OFFERS, STARTERS, Order, Subject, suggest_pairs
 from app.parse.run import Run, record
 from app.parse.training_form import TrainingForm
 from app.parse.training_page import TrainingPage
@@ -65,6 +65,12 @@ class Trainer(QObject):
         self._change_subject()
         self._suggester.call(partial(suggest_pairs, decoder))
 
+    def offer_retraining(self, shipped: str | None) -> None:
+        """Make Train fit the shipped parser that was chosen, unless the user's own is in hand."""
+        if shipped and self.form.subject not in STARTERS and not self.runner.busy:
+            subject = next((each for each in OFFERS if each == shipped), "arithmetic-small")
+            self.form.set_subject(subject)
+
     def show_subject(self) -> None:
         self._checker.cancel()
         self.page.show_subject(self.form.subject)
@@ -72,7 +78,8 @@ class Trainer(QObject):
 
     def _change_subject(self) -> None:
         self.show_subject()
-        self.attention_wanted.emit()
+        if self.form.subject in STARTERS:
+            self.attention_wanted.emit()
 
     def _offer_pairs(self, pairs: str) -> None:
         texts = self.page.editor.texts
@@ -82,7 +89,7 @@ class Trainer(QObject):
 
     def _check(self) -> None:
         order = self.order
-        if order.subject in self.page.editor.texts:
+        if order.subject in STARTERS:
             preview = partial(order.preview, self.decoder)
             self._checker.call(preview, needs_machine_code=order.compiled)
 

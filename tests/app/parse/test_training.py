@@ -1,0 +1,161 @@
+import numpy as np
+import pytest
+
+from app.parse.tab import ParseTab
+from engine.errors import InputError
+from engine.files.workspaces import open_workspace, save_workspace
+from engine.iraam.gallery import GALLERY
+from engine.parsing.levy import train_levy
+
+NESTING = "S -> 'a' S 'b' | 'c' | 'd' S\n"
+
+
+def write(user, text):
+    editor = user.tab.trainer.page.editor
+    editor.message.clear()
+    editor.box.selectAll()
+    editor.box.insertPlainText(text)
+    user.until(editor.message.text)
+    return editor.message.text()
+
+
+def notice(user):
+    return user.tab.trainer.page.notice.text()
+
+
+def test_retraining_levys_model_gives_the_engines_parser_and_every_point_of_its_curve(user):
+    user.set("Learn", "Levy's aⁿbⁿ")
+    user.set("Seed", 3)
+    user.train()
+    snapshots = list(train_levy("levy-anbn", 3))
+    assert user.control("Parser").currentText() == "Levy's aⁿbⁿ, seed 3"
+    assert np.array_equal(user.page.atlas.parser.network.V, snapshots[-1].parser.network.V)
+    steps, percents = user.tab.trainer.page.accuracy.training.getData()
+    assert steps.tolist() == [snapshot.step for snapshot in snapshots[1:]]
+    assert percents[-1] == 100 * snapshots[-1].train_accuracy
+    user.press("Try it")
+    assert user.page.isVisible()
+
+
+def test_small_arithmetic_shows_curves_and_samples_and_joins_the_list(user, brief_training):
+    user.tab.work_changed.connect(lambda: changes.append(1))
+    changes = []
+    user.train()
+    page = user.tab.trainer.page
+    losses = page.loss.training.getData()[1]
+    assert losses[-1] < losses[0]
+    assert len(page.accuracy.held_out.getData()[0]) == len(losses)
+    assert all(view.tree is not None and view.isVisible() for view in page.samples)
+    (score,) = user.page.atlas.parser.scores
+    assert f"{score.right / score.count:.1%} of held-out trees right" in notice(user)
+    assert changes
+
+
+def test_a_run_pauses_and_if_stopped_is_kept_and_labelled(user):
+    trainer = user.tab.trainer
+    trainer.runner.snapshot.connect(lambda news: news[0].curve and trainer.runner.pause())
+    user.press("Train")
+    user.until(lambda: trainer.runner.paused)
+    assert trainer.form.train_button.text() == "Resume"
+    user.press("Cancel training")
+    user.until(lambda: user.page.atlas)
+    assert user.control("Parser").currentText() == "Small arithmetic, seed 0, stopped"
+    assert "stopped at" in user.tab.form.description.text()
+    assert trainer.form.train_button.text() == "Train"
+
+
+def test_a_grammar_trains_a_parser_with_its_held_out_accuracy(user, brief_training):
+    user.set("Learn", "Your grammar")
+    user.set("Longest string", 9)
+    assert "held out" in write(user, NESTING)
+    user.train()
+    assert "of held-out trees right" in notice(user)
+    user.press("Try it")
+    user.type("acb")
+    user.until(lambda: user.trees[1])
+    assert user.trees[1] == ("S", "a", ("S", "c"), "b")
+    for step in range(user.page.transport.last + 1):
+        user.set("Position in parse", step)
+        assert user.page.caption.text()
+
+
+def test_the_starting_table_trains(user, brief_training):
+    user.set("Learn", "Your table")
+    user.train()
+    parser = user.page.atlas.parser
+    assert len(parser.examples) + len(parser.held_out) == 234
+    assert parser.scores
+
+
+def test_a_faulty_grammar_is_pointed_at_and_training_it_loses_nothing(user):
+    user.set("Learn", "Your grammar")
+    assert "T has no rule" in write(user, "S -> 'a' T")
+    assert user.tab.trainer.page.editor.box.marked == 9
+    user.train()
+    assert "T has no rule" in user.complaints[0]
+    assert not user.tab.library.own
+
+
+def test_a_grammar_file_fills_the_editor_and_a_bad_one_leaves_it(user, tmp_path):
+    path = tmp_path / "mine.cfg"
+    path.write_text(NESTING)
+    user.tab.open_file(path, "text")
+    box = user.tab.trainer.page.editor.box
+    assert box.isVisible()
+    path.write_text("S -> 'a' S\n")
+    with pytest.raises(InputError, match="never ends"):
+        user.tab.open_file(path, "text")
+    assert box.text() == NESTING
+
+
+def test_a_sent_decoder_is_trained_against_the_users_pairs(user):
+    decoder = GALLERY["spiral"].decoder
+    user.tab.receive_decoder(decoder)
+    box = user.tab.trainer.page.editor.box
+    user.until(box.text)
+    first, second = (line.split(", ")[1] for line in box.text().splitlines()[:2])
+    assert "out of reach" in write(user, "xy, (no such leaves)")
+    assert "2 pairs" in write(user, pairs := f"xy, {first}\nyx, {second}")
+    user.train()
+    assert user.page.atlas.parser.decoder is decoder
+    for text in ("xy", "yx"):
+        user.type(text)
+        assert user.message == "The two trees agree."
+    user.tab.receive_decoder(decoder)
+    user.until(lambda: not user.tab.busy)
+    assert box.text() == pairs
+
+
+def test_a_parser_saves_opens_and_comes_back_after_removal(user, answers, tmp_path):
+    user.choose("Levy's arithmetic")
+    answers.append(path := tmp_path / "mine.json")
+    user.tab.file_actions[0].trigger()
+    user.tab.open_file(path, "parser")
+    user.tab.open_file(path, "parser")
+    user.press("Remove parser")
+    assert [entry.title for entry in user.tab.library.own] == ["mine"]
+    user.tab.undo_stack.undo()
+    user.until(lambda: user.page.atlas)
+    assert user.control("Parser").currentText() == "mine (2)"
+    user.type("(a+b)*b")
+    assert user.trees[0] == ("*", ("+", "a", "b"), "b")
+
+
+def test_a_workspace_reopens_exactly(user, show, use, tmp_path):
+    user.tab.receive_decoder(GALLERY["spiral"].decoder)
+    user.until(user.tab.trainer.page.editor.box.text)
+    user.set("Learn", "Levy's arithmetic")
+    user.set("Method", "Backspace")
+    user.train()
+    user.tab.list.take("a+b\nb+")
+    user.type("b+*a")
+    user.set("Position in parse", 2)
+    saved = user.tab.save_state()
+    list(save_workspace(tmp_path / "work.cascade", {"Parse": saved}, "Parse"))
+    tab = show(ParseTab())
+    tab.restore_state(open_workspace(tmp_path / "work.cascade").state("Parse", tab.state_type))
+    assert tab.save_state() == saved
+    again = use(tab)
+    assert tab.save_state() == saved
+    assert (again.trees, again.page.caption.text()) == (user.trees, user.page.caption.text())
+    assert notice(again) == notice(user)
