@@ -60,7 +60,7 @@ class ClimbPanel(QWidget):
         self._climber, self._surveyor = Runner(self), Runner(self)
         controls = row((self.verdict, 1), label("Seed", "muted"), self.seed, self.climb_button)
         self.seed.setMaximumWidth(80)
-        lists = row((self.editor, 1), (self.list, 1), gap=4)
+        lists = row((self.editor, 2), (self.list, 3), gap=4)
         self.setLayout(stack((lists, 1), self.progress, controls, gap=4))
         self.editor.textChanged.connect(self._survey)
         self.list.itemClicked.connect(self._visit)

@@ -110,7 +110,7 @@ class WeightEditor(QWidget):
         grid = QGridLayout(block)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        grid.setColumnMinimumWidth(0, 46)
+        grid.setColumnMinimumWidth(0, 52)
         grid.addWidget(self._headings[index], 0, 0)
         for source, words in enumerate(_SOURCES):
             grid.addWidget(label(words, "hint"), 0, source + 1, Qt.AlignmentFlag.AlignHCenter)

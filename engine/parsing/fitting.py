@@ -29,6 +29,7 @@ MAX_PAIRS = 200
 MAX_ALPHABET = 64
 _SAMPLES = 4
 _TOKENS_PER_SLICE = 10_000
+_MOST_EPOCHS_PER_SLICE = 100  # So that a live curve has enough points
 _LAST_RATE = 0.01  # Of the first, when it falls
 
 _OWN_RECIPE = Recipe(
@@ -91,7 +92,7 @@ def fit(fitting: Fitting, seed: int) -> Iterator[Snapshot]:
     curriculum = Curriculum(fitting.alphabet, tape, tape, reset=True)
     wanted = [trees.number_of(example.tree) for example in examples]
     samples = examples[:: -(-len(examples) // _SAMPLES)]
-    stride = max(_TOKENS_PER_SLICE // len(tape.steps.symbols), 1)
+    stride = min(max(_TOKENS_PER_SLICE // len(tape.steps.symbols), 1), _MOST_EPOCHS_PER_SLICE)
     recipe, epoch = fitting.recipe, 0
     state = begin(curriculum, recipe, seed)
     while True:
