@@ -27,7 +27,11 @@ class PreviewView(QWidget):
         while self._facts.rowCount():
             self._facts.removeRow(0)
         for name, fact in preview.facts.items():
-            self._facts.addRow(label(name, "muted"), label(fact, wrap=True))
+            caption, value = label(name, "muted"), label(fact, wrap=True)
+            value.setMinimumWidth(1)  # A very long token must not widen the dialog.
+            self._facts.addRow(caption, value)
+            caption.show()  # Left to the layout, they would appear a frame late.
+            value.show()
         self._warnings.say("\n".join(preview.warnings), "warning")
         for view, strings in (self._accepted, preview.accepted), (self._rejected, preview.rejected):
             view.clear()

@@ -43,10 +43,13 @@ def report(network: Network, task: Task) -> Report:
         unseen_are = f"longer strings ({reach})"
     else:
         unseen_are = "longer strings"
-    return Report(_tally(network, task.training_tape()), _tally(network, unseen.tape), unseen_are)
+    return Report(tally(network, task.training_tape()), tally(network, unseen.tape), unseen_are)
 
 
-def _tally(network: Network, tape: Tape) -> Tally:
-    parts = np.array_split(np.arange(len(tape)), 1 + len(tape.steps.symbols) // _STEPS_AT_ONCE)
-    right = sum(int(strings_right(network, tape.take(part, resets=True)).sum()) for part in parts)
-    return Tally(right, len(tape))
+def tally(network: Network, tape: Tape) -> Tally:
+    """How many strings are right, each read alone."""
+    count = 1 + len(tape.steps.symbols) // _STEPS_AT_ONCE
+    if count == 1 and tape.steps.resets.all():
+        return Tally(int(strings_right(network, tape).sum()), len(tape))
+    parts = (tape.take(part, resets=True) for part in np.array_split(np.arange(len(tape)), count))
+    return Tally(sum(int(strings_right(network, part).sum()) for part in parts), len(tape))

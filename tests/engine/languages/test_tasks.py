@@ -17,7 +17,7 @@ from engine.languages.catalog import BUILT_IN, SavedTask
 from engine.languages.counting import CountingTask
 from engine.languages.depth import counting_pass, depth, depths
 from engine.languages.own import make_task, read_source
-from engine.languages.report import Tally, report
+from engine.languages.report import Tally, report, tally
 from engine.languages.tapes import needs_memory
 from engine.languages.typed import read_symbols
 from engine.scn.network import Network
@@ -205,6 +205,8 @@ def test_the_report_keeps_training_and_longer_strings_apart():
     assert found.training == Tally(9, 511)
     assert found.unseen == Tally(8, len(task.unseen().tape))
     assert "longer strings (length 9 to 16)" in str(found)
+    many_times = task.training_tape().take(np.arange(511 * 30) % 511)  # Run in several parts.
+    assert tally(memoryless(task, [[1, 1, 1]]), many_times) == Tally(9 * 30, 511 * 30)
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in ("dyck2", "anbmBmAn")])
