@@ -6,10 +6,17 @@ from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QProgressBar, QSizePoli
 
 from app.shell.controls import Tone, describe, icon_button, label, set_tone
 from app.shell.layout import GAP, Part, row, stack
-from app.shell.theme import theme
+from app.shell.theme import Ink, theme
 from engine.errors import InputError
 
 _BAR_STEPS = 1000
+_INKS: dict[Tone, Ink] = {
+    "muted": "muted",
+    "hint": "muted",
+    "right": "right",
+    "wrong": "wrong",
+    "warning": "warning",
+}
 
 
 class Notice(QFrame):
@@ -59,6 +66,7 @@ class Line(QLabel):
         area = self.contentsRect()
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
+            painter.setPen(theme.colour(_INKS.get(self.property("tone"), "text")))
             painter.drawText(area, self.alignment(), text)
 
 
@@ -110,8 +118,9 @@ class TextField(QLineEdit):
         self.marked = None if position is None else range(position, position + length)
         self._mark_tone, self.error = tone, None
         self.message.setText(message)
-        set_tone(self.message, tone)
-        set_tone(self, tone)
+        self.message.setProperty("tone", tone)
+        self.message.update()
+        set_tone(self, "wrong" if tone == "wrong" else "plain")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

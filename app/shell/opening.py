@@ -31,7 +31,9 @@ def restore(tabs: Tabs, saved: SavedWorkspace, name: str) -> None:
     try:
         if unknown := {saved.front, *saved.tabs} - TITLES.keys():
             raise InputError(f"There is no tab called {unknown.pop()!r}.")
-        states = {title: saved.state(title, tab_class(title).state_type) for title in saved.tabs}
+        states: dict[str, object] = {
+            title: saved.state(title, tab_class(title).state_type) for title in saved.tabs
+        }
         tabs.replace(states, saved.front)
     except InputError as error:
         raise InputError(f"{name} is not a valid workspace. {error}") from error

@@ -15,9 +15,11 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QGraphicsView,
+    QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QProgressBar,
     QTabBar,
     QWidget,
 )
@@ -81,6 +83,7 @@ class Monkey:
             return window.workspace.ask_and_open()
         widgets = (modal or window).findChildren(QWidget)
         usable = [w for w in widgets if w.accessibleName() and w.isVisible() and w.isEnabled()]
+        usable = [widget for widget in usable if not isinstance(widget, QLabel | QProgressBar)]
         if usable:
             widget = self.rng.choice(usable)
             self.deeds.append(f"{window.tabs.front_title}: {widget.accessibleName()}")

@@ -1,7 +1,6 @@
 """Set RANDOM_ACTIONS and RANDOM_SEED for another run. With -s it lists what was slow."""
 
 import faulthandler
-import gc
 import os
 import sys
 import threading
@@ -10,8 +9,9 @@ import traceback
 from collections import Counter
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
+from app.shell.garbage import collect_on_gui_thread
 from app.shell.window import Window
 from engine.files.workspaces import open_workspace, save_workspace
 from tests.app.monkey import Monkey, running_threads
@@ -21,31 +21,44 @@ SEED = int(os.environ.get("RANDOM_SEED", 0))
 HANG_SECONDS = 180
 
 
+def new_window():
+    window = Window()
+    window.resize(1366, 740)
+    window.show()
+    return window
+
+
 def saved(window, path):
     list(save_workspace(path, window.tabs.states(), window.tabs.front_title))
     return open_workspace(path)
 
 
-def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path):
+def test_anything_can_be_pressed_in_any_order(show, monkeypatch, tmp_path):
     monkey, faults, holds = Monkey(SEED, tmp_path), {}, Counter()
     threads_before = set(threading.enumerate())
-    window, loop, depth = show(Window(), (1366, 740)), QEventLoop(), 0
+    window, loop, depth = new_window(), QEventLoop(), 0
 
     def note_fault(kind, error, trace):
         place = traceback.extract_tb(trace)[-1][:2] if trace else None
         story = "".join(traceback.format_exception(kind, error, trace))
-        faults.setdefault((kind, place), f"After {monkey.deeds[-6:]}:\n{story}")
+        if (kind, place) not in faults:
+            faults[kind, place] = f"After {len(monkey.deeds)}, {monkey.deeds[-6:]}:\n{story}"
+            print(faults[kind, place])
 
     def reopen():
         """Whatever state the closed window was in must survive a save, exactly."""
         nonlocal window
-        closed, window = window, show(Window(), (1366, 740))
+        closed, window = window, new_window()
         assert not running_threads(closed)
         before = saved(closed, tmp_path / "closed.cascade")
         closed.deleteLater()
+        print(f"Reopening after {len(monkey.deeds)} actions.")
         window.workspace.open(tmp_path / "closed.cascade")
         assert not window.complaint.text()
-        assert saved(window, tmp_path / "reopened.cascade") == before
+        after = saved(window, tmp_path / "reopened.cascade")
+        for title, state in before.tabs.items():
+            assert after.tabs[title] == state
+        assert after == before
 
     def act():
         """Driven by timers, so that it goes on inside a modal dialog."""
@@ -55,7 +68,7 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
         if len(monkey.deeds) >= ACTIONS and not depth:
             loop.quit()
             return
-        QTimer.singleShot(monkey.rng.choice([0, 0, 5, 30]), act)
+        QTimer.singleShot(monkey.rng.choice([0, 0, 0, 0, 0, 30]), act)
         if depth and not modal:
             return
         depth += 1
@@ -70,8 +83,8 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
                 reopen()
         finally:
             depth -= 1
-        gc.collect(0)
 
+    collect_on_gui_thread(show(QWidget(), (1, 1)))
     monkeypatch.setattr("app.shell.dialogs.put", monkey.answer)
     monkeypatch.setattr("sys.excepthook", note_fault)
     QTimer.singleShot(0, act)
@@ -83,5 +96,6 @@ def test_anything_can_be_pressed_in_any_order(qapp, show, monkeypatch, tmp_path)
     assert not faults, "\n".join(faults.values())
     reopen()
     window.shutdown()
+    window.deleteLater()
     left = set(threading.enumerate()) - threads_before
     assert not [thread for thread in left if not thread.name.startswith("Dummy")]

@@ -1,0 +1,45 @@
+"""Files as earlier releases saved them. Add to the fixtures, but never remake one."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from app.shell.lessons import find_control
+from app.shell.tabs import TITLES
+from engine.files.networks import open_network
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "words"),
+    [
+        ("network-v1.json", "Dynamics", "20 strings"),
+        ("parser-v1.json", "Parse", "parser-v1"),
+        ("decoder-v1.json", "Decoder", "1,725 distinct trees"),
+    ],
+)
+def test_each_kind_of_file_opens_in_its_tab(window, until, name, title, words):
+    window.workspace.open(FIXTURES / name)
+    until(lambda: window.tabs.front.settled)
+    assert (window.tabs.front_title, window.complaint.text()) == (title, "")
+    assert words in window.status.text()
+
+
+def test_a_workspace_of_version_1_opens_and_trains_on(window, until):
+    window.workspace.open(FIXTURES / "workspace-v1.cascade")
+    assert (window.tabs.front_title, window.complaint.text()) == ("Parse", "")
+    assert find_control(window.tabs.front, "Expression").text() == "aabb"
+    statuses = "20 strings", "levy-anbn", "1,725 distinct trees", "4 trained"
+    for title, words in zip(TITLES, statuses, strict=True):
+        tab = window.tabs.bring(title)
+        until(lambda tab=tab: tab.settled)
+        assert words in window.status.text()
+    assert not window.isWindowModified()
+    dynamics = window.tabs.bring("Dynamics")
+    alone = open_network(FIXTURES / "network-v1.json").network
+    assert np.array_equal(dynamics.model.bench.trained.network.V, alone.V)
+    find_control(dynamics, "Single step").click()
+    until(lambda: dynamics.settled)
+    assert "21 strings" in window.status.text()
