@@ -11,14 +11,11 @@ from engine.experiments.reproduction.records import records
 from engine.experiments.reproduction.report import Finished, write_report
 
 _NAME = "report.html"
-_MAX_SCALE = 7  # Beyond it the grid would pass the limit on an experiment's size.
 
 
 @click.command()
 @click.option("--out", type=PATH, required=True, metavar="DIR", help=f"Where to save {_NAME}.")
-@click.option(
-    "--scale", type=click.FloatRange(0, _MAX_SCALE), default=1.0, help="Multiplies the samples."
-)
+@click.option("--scale", default=1.0, help="Multiplies the size of every sample.")
 @click.option("--seed", type=click.IntRange(0, MAX_SEED - 1), default=0, help="Of all the runs.")
 @click.option("--threads", type=click.IntRange(1, 1024), help="[default: one for each core]")
 @json_option

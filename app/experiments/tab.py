@@ -29,6 +29,9 @@ from engine.experiments.running import Progress, run
 from engine.experiments.tables import save_cells, save_networks
 from engine.experiments.wording import duration, provenance
 from engine.languages.catalog import SavedTask
+from engine.languages.listed import ListedTask
+from engine.languages.own import prepared
+from engine.languages.preview import preview
 
 _REDRAW_MS = 250
 _SECONDS_WORTH_KEEPING = 10
@@ -46,7 +49,7 @@ class ExperimentsTab(Tab):
         self.results = Results.empty(OPENING)
         self.runner = self.new_runner()
         self._example_due = True  # Until it is first seen, or given results of its own.
-        self._is_example = True
+        self._user_has_run = False  # Neither the example nor restored results are unsaved work.
         self._redraw = QTimer(self, singleShot=True)
 
         self.controls = RunControls(self.runner)
@@ -88,8 +91,9 @@ class ExperimentsTab(Tab):
         )
 
     def restore_state(self, state: ExperimentsState) -> None:
-        for task in state.own_tasks:
-            self.form.tasks.set_task(task)
+        self.form.tasks.offer(state.own_tasks)
+        if isinstance(task := state.design.task, ListedTask):  # A long list takes seconds.
+            wait_for(self, "Reading the strings", once(lambda: preview(prepared(task))))
         self.form.set_design(state.design)
         if state.results is not None:
             self.results, self._example_due = state.results.results(), False
@@ -147,7 +151,7 @@ class ExperimentsTab(Tab):
         return ask(self, question, "Replace") is not None
 
     def _begin(self, so_far: Results) -> None:
-        self.results, self._example_due, self._is_example = so_far, False, False
+        self.results, self._example_due, self._user_has_run = so_far, False, True
         self.runner.begin(run(so_far))
         self.work_changed.emit()
 
@@ -159,13 +163,9 @@ class ExperimentsTab(Tab):
     def _draw(self) -> None:
         self._redraw.stop()
         results, drawn = self.results, self.view.results
-        if (
-            drawn is None
-            or drawn.experiment is not results.experiment
-            or len(drawn) != len(results)
-        ):
+        if drawn is None or drawn.experiment is not results.experiment or len(drawn) < len(results):
             self.view.show_results(results)
-            if not self._is_example:
+            if self._user_has_run:
                 self.work_changed.emit()
         stopped = not (self.runner.busy or self._example_due)
         self.notice.say(results.caveat if stopped else "", "warning")

@@ -119,4 +119,5 @@ def suggested_axis(setting: str) -> Axis:
     """Values to start from."""
     usual: dict[str, tuple[Value, ...]] = {axis.setting: axis.values for axis in PAPER_GRID}
     usual |= {"units": (2, 3, 4), "spread": (0.05, 0.1, 0.3), "strings": (2000, 5000, 10_000)}
-    return Axis(setting, choices_of(setting) or usual.get(setting) or (getattr(RELIABLE, setting),))
+    usual["recipe"] = ("reliable", "paper")  # Hill-climbing takes thousands of times as long.
+    return Axis(setting, usual.get(setting) or choices_of(setting) or (getattr(RELIABLE, setting),))

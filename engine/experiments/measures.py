@@ -9,8 +9,8 @@ from engine.dynamics.census import census
 from engine.dynamics.criteria import criterion_names
 from engine.languages.counting import CountingTask
 from engine.languages.depth import Order, depths
+from engine.languages.report import tally
 from engine.languages.task import Task
-from engine.scn.running import strings_right
 
 _ORDERS: tuple[Order, ...] = ("descending", "mixed")
 _ALWAYS = {
@@ -34,7 +34,9 @@ _EACH_LINK = (
 
 def criteria_of(task: Task) -> list[str]:
     """The columns of the paper's Tables I and II, four a link. Only a counting task has any."""
-    return criterion_names(task.alphabet) if isinstance(task, CountingTask) else []
+    names = criterion_names(task.alphabet) if isinstance(task, CountingTask) else []
+    # Word tokens can spell one name twice, as b, a and ba do.
+    return [name + "′" * names[:place].count(name) for place, name in enumerate(names)]
 
 
 def meanings(task: Task) -> dict[str, str]:
@@ -69,5 +71,6 @@ def _counting(solutions: Stack, task: CountingTask) -> Floats:
 
 
 def _unseen_right(stack: Stack, task: Task) -> list[float]:
-    tape, networks = task.unseen().tape, map(stack.network, range(len(stack)))
-    return [strings_right(each, tape).mean() if len(tape) else np.nan for each in networks]
+    tape = task.unseen().tape
+    tallies = (tally(stack.network(position), tape) for position in range(len(stack)))
+    return [each.right / each.strings if each.strings else np.nan for each in tallies]

@@ -8,10 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Flags, Floats, Integers
-from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import Recipe
-from engine.bptt.trained import Origin, TrainedNetwork
-from engine.bptt.training import advance, begin
 from engine.dynamics.mechanism import MECHANISMS
 from engine.experiments import intervals
 from engine.experiments.experiment import Experiment
@@ -21,28 +18,12 @@ from engine.languages.task import Task
 
 
 class Member(NamedTuple):
-    """All that is needed to train one of an experiment's networks again, bit for bit."""
+    """What `train_one` needs to train one of an experiment's networks again, bit for bit."""
 
     task: Task
     recipe: Recipe
     seed: int
     index: int  # type: ignore[assignment]
-
-    def replay(self) -> TrainedNetwork:
-        """The network as it was when it first solved the task, or else at the end."""
-        task, recipe, seed, index = self
-        curriculum = Curriculum.of(task, recipe.strict)
-        state = advance(
-            begin(curriculum, recipe, seed, index), curriculum, recipe, recipe.strings, True
-        )
-        origin = Origin(
-            recipe=recipe,
-            seed=seed,
-            index=index,
-            strings=state.strings,
-            solved_after=state.solved_after,
-        )
-        return TrainedNetwork(state.network, task, origin)
 
 
 @dataclass(frozen=True, eq=False)

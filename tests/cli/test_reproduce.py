@@ -44,7 +44,7 @@ def test_it_shows_every_comparison_and_says_each_difference_at_the_top(done):
         assert f"{row['what']} {row['published']['text']}" in text
         assert (row["verdict"] == "differs") == bool(row["difference"])
         assert row["difference"] in top
-    assert f"{sum(row['verdict'] == 'differs' for row in rows)} differ" in top
+    assert f"differ on {sum(row['verdict'] == 'differs' for row in rows)}" in top
 
 
 def test_the_figures_compared_are_those_of_the_runs(done):

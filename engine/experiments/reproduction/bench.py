@@ -30,7 +30,7 @@ Job = Generator[Stage, None, Result]
 
 
 class Bench:
-    """Call `announce` before each job. The shares that it is given should add up to 1."""
+    """Call `announce` before each job. Its shares of the whole time add up to 100."""
 
     def __init__(self, scale: float, seed: int, threads: int | None) -> None:
         self.seed = seed
@@ -67,4 +67,4 @@ class Bench:
             pool.shutdown(cancel_futures=True)
 
     def _stage(self, fraction: float) -> Stage:
-        return Stage(self._done + self._share * fraction, self._words)
+        return Stage((self._done + self._share * fraction) / 100, self._words)

@@ -49,27 +49,24 @@ def setting(results: Results) -> str:
 
 
 def _reliability(ours: BodenWiles) -> list[Comparison]:
-    theirs, best = ours.their_best.pooled.solved, ours.our_best.pooled.solved
-    what, their_setting, our_setting = (
-        "Best setting",
-        *map(setting, (ours.their_best, ours.our_best)),
+    what = f"Networks that solve aⁿbⁿcⁿ at {setting(ours.their_best)}"
+    return [
+        compare_rates(what, 15, 200, ours.their_best.pooled.solved),
+        _best_setting(ours.their_best, ours.our_best),
+    ]
+
+
+def _best_setting(theirs: Results, ours: Results) -> Comparison:
+    what, published = "Best setting", Figure(setting(theirs))
+    solves, rival = (of_rate(each.pooled.solved) for each in (ours, theirs))
+    if side_of(theirs.pooled.solved, ours.pooled.solved) <= 0:
+        note = f"solves {solves.text}; no better than the paper's, within chance"
+        return Comparison(what, published, Figure(setting(ours), note), "consistent")
+    found = Figure(setting(ours), f"solves {solves.text}; {solves.note}")
+    said = (
+        f"{what}: here {found.text} solves {solves.text}, and the paper's best only {rival.text}."
     )
-    figures = (
-        Figure(their_setting),
-        Figure(our_setting, f"solves {of_rate(best).text}; {of_rate(best).note}"),
-    )
-    if side_of(theirs, best) > 0:
-        said = (
-            f"{what}: here {our_setting} solves {of_rate(best).text}, more than the "
-            f"{of_rate(theirs).text} of the paper's best, {their_setting}."
-        )
-        which = Comparison(what, *figures, "differs", said)
-    else:
-        alike = Figure(
-            our_setting, f"solves {of_rate(best).text}; within chance of the paper's setting"
-        )
-        which = Comparison(what, figures[0], alike, "consistent")
-    return [compare_rates(f"Networks that solve aⁿbⁿcⁿ at {their_setting}", 15, 200, theirs), which]
+    return Comparison(what, published, found, "differs", said)
 
 
 def _mean_depth(what: str, mean: float, count: int, depths: Depths) -> Comparison:

@@ -105,7 +105,8 @@ def compare_best(what: str, best: int, count: int, values: Floats) -> Comparison
         ours = Figure(f"{values.max():.0f}", f"of {len(values)}") if len(values) else Figure("–")
         return Comparison(what, theirs, ours, "too few to tell")
     typical = np.quantile(values, 0.5 ** (1 / count), method="inverted_cdf")
-    ours = Figure(f"{typical:.0f}", f"typical of {count}; {values.max():.0f} of all {len(values)}")
+    note = f"the usual best of {count}; {values.max():.0f} among all {len(values)}"
+    ours = Figure(f"{typical:.0f}", note)
     # Each share is taken at the end of its interval that is kinder to the paper.
     below = independent_rate(int((values < best).sum()), len(values)).low
     within = independent_rate(int((values <= best).sum()), len(values)).high
@@ -115,7 +116,7 @@ def compare_best(what: str, best: int, count: int, values: Floats) -> Comparison
 def compare_majority(what: str, claim: str, ours: Rate) -> Comparison:
     """For a claim in words that something is the usual case."""
     if ours.high < 0.5:
-        said = f"{what}: the paper reports {claim}, but here they are {ours}."
+        said = f"{what}: the paper reports {claim}, but we find only {ours}."
         return Comparison(what, Figure(claim), of_rate(ours), "differs", said)
     verdict: Verdict = "consistent" if ours.low > 0.5 else "too few to tell"
     return Comparison(what, Figure(claim), of_rate(ours), verdict)

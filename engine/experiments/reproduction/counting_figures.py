@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from engine.arrays import Floats
+from engine.bptt.trained import train_one
 from engine.dynamics.decisions import decision_lines
 from engine.dynamics.mechanism import Mechanism
 from engine.dynamics.plane import Box, unit_plane
@@ -42,7 +43,7 @@ def specimen(mechanism: Mechanism, *sources: Results) -> Specimen | None:
             table = np.column_stack([sample[name] for name in criteria_of(results.experiment.task)])
             nearest = np.abs(table - np.median(table, axis=0)).sum(axis=1).argmin()
             member = results.member(sample.rows[nearest])
-            seen = portrait(member.replay().network, member.task)
+            seen = portrait(train_one(*member).network, member.task)
             return Specimen(member, seen, _trajectory(seen), _fixed_points(seen))
     return None
 

@@ -1,4 +1,4 @@
-"""Every run that the report rests on. Nothing here knows what the papers found."""
+"""Every run that the report rests on. No published figure enters here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from engine.arrays import Floats, Integers
 from engine.bptt.fine_tuning import fine_tuned
 from engine.bptt.recipe import PAPER, RELIABLE
-from engine.bptt.trained import TrainedNetwork
+from engine.bptt.trained import TrainedNetwork, train_one
 from engine.dynamics.sharpening import RATES, sharpened
 from engine.experiments import intervals
 from engine.experiments.grid import PAPER_GRID, Axis
@@ -103,32 +103,32 @@ def gather(bench: Bench) -> Job[Findings]:
 
 
 def _boden_wiles(bench: Bench) -> Job[BodenWiles]:
-    bench.announce("Bodén and Wiles: the grid of settings", 0.22)
+    bench.announce("Bodén and Wiles: the grid of settings", 23)
     grid = yield from bench.train(ANBNCN, PAPER, 1024, PAPER_GRID)
-    bench.announce("Bodén and Wiles: their best setting", 0.04)
+    bench.announce("Bodén and Wiles: their best setting", 4)
     their_best = our_best = yield from bench.train(ANBNCN, PAPER, 4096, seed=1)
-    bench.announce("Bodén and Wiles: our best setting", 0.04)
+    bench.announce("Bodén and Wiles: our best setting", 4)
     best = grid.experiment.cells[np.argmax([each.solved.value for each in grid.cells])].recipe
     if best != PAPER:
         our_best = yield from bench.train(ANBNCN, best, 4096, seed=1)
-    bench.announce("Bodén and Wiles: summed gradients", 0.01)
+    bench.announce("Bodén and Wiles: summed gradients", 1)
     summed = yield from bench.train(ANBNCN, replace(PAPER, state_rate_scale=1.0), 1024)
-    bench.announce("Bodén and Wiles: fine-tuning", 0.07)
+    bench.announce("Bodén and Wiles: fine-tuning", 8)
     tuned = yield from _depths_after(bench, fine_tuned, their_best, 160)
 
-    bench.announce("Bodén and Wiles: three state units", 0.05)
+    bench.announce("Bodén and Wiles: three state units", 5)
     three = yield from bench.train(ANBNCN, replace(PAPER, units=3), 3072)
-    bench.announce("Bodén and Wiles: fine-tuning three units", 0.04)
+    bench.announce("Bodén and Wiles: fine-tuning three units", 4)
     three_tuned = yield from _depths_after(bench, fine_tuned, three, 50)
 
-    bench.announce("Bodén and Wiles: aⁿbⁿ", 0.1)
+    bench.announce("Bodén and Wiles: aⁿbⁿ", 8)
     anbn = yield from bench.train(ANBN, PAPER, 512, PAPER_GRID)
     elman = replace(PAPER, network="srn")
-    bench.announce("Bodén and Wiles: the SRN on aⁿbⁿ", 0.1)
+    bench.announce("Bodén and Wiles: the SRN on aⁿbⁿ", 6)
     anbn_srn = yield from bench.train(ANBN, elman, 512, PAPER_GRID)
     srn = []
     for rate, momentum in ((0.5, 0.0), (0.3, 0.5)):
-        bench.announce("Bodén and Wiles: the SRN on aⁿbⁿcⁿ", 0.02)
+        bench.announce("Bodén and Wiles: the SRN on aⁿbⁿcⁿ", 2)
         recipe = replace(elman, units=3, learning_rate=rate, momentum=momentum)
         srn.append((yield from bench.train(ANBNCN, recipe, 1024)))
     return BodenWiles(
@@ -139,7 +139,7 @@ def _boden_wiles(bench: Bench) -> Job[BodenWiles]:
 def _levy(bench: Bench) -> Job[list[LevyRuns]]:
     runs = []
     for name, method in product(levy.EXPERIMENTS, sorted(levy.METHODS)):
-        bench.announce(f"Levy: {levy.EXPERIMENTS[name].subject} by {levy.METHODS[method]}", 0.025)
+        bench.announce(f"Levy: {levy.EXPERIMENTS[name].subject} by {levy.METHODS[method]}", 2)
         trials = [(name, bench.seed + offset, method) for offset in range(bench.size(12))]
         counts = yield from bench.each(lambda trial: levy.strings_decoded(*trial)[0], trials)
         runs.append(LevyRuns(name, method, tuple(counts)))
@@ -147,20 +147,20 @@ def _levy(bench: Bench) -> Job[list[LevyRuns]]:
 
 
 def _ours(bench: Bench) -> Job[Ours]:
-    bench.announce("Ours: the reliable recipe", 0.02)
+    bench.announce("Ours: the reliable recipe", 2)
     starts = Axis("start", ("oscillating", "random"))
     reliable = yield from bench.train(ANBNCN, RELIABLE, 2048, (starts,))
-    bench.announce("Ours: a start for each mechanism", 0.01)
+    bench.announce("Ours: a start for each mechanism", 1)
     starts = Axis("start", ("oscillating", "monotonic", "spiralling"))
     by_start = yield from bench.train(ANBN, RELIABLE, 512, (starts,))
-    bench.announce("Ours: fine-tuning", 0.02)
+    bench.announce("Ours: fine-tuning", 12)
     tuned = yield from _depths_after(bench, fine_tuned, reliable, 32)
     imposed = {}
     for rate in RATES:
-        bench.announce("Ours: sharpening", 0.01)
+        bench.announce("Ours: sharpening", 4)
         imposed[rate] = yield from _depths_after(bench, partial(sharpened, rate=rate), reliable, 32)
 
-    bench.announce("Ours: the parser on held-out expressions", 0.03)
+    bench.announce("Ours: the parser on held-out expressions", 2)
     count = bench.size(HELD_OUT_EACH_SIZE)
     scores = yield from bench.each(
         lambda size: arithmetic_scores(shipped_parser("arithmetic"), count, [size])[0], SIZES
@@ -179,7 +179,7 @@ def _depths_after(
     task = cast(CountingTask, results.experiment.task)
 
     def measure(row: int) -> tuple[int, int, bool]:
-        after = step(results.member(row).replay())
+        after = step(train_one(*results.member(row)))
         refused = after.origin.sharpening_refused is not None
         return depth(after.network, task), depth(after.network, task, "mixed"), refused
 

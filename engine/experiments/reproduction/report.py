@@ -1,6 +1,7 @@
 """The reproduction from start to finish, written as one HTML file that needs no other."""
 
 import importlib.metadata
+import os
 import re
 import time
 from collections.abc import Generator
@@ -14,6 +15,7 @@ from markupsafe import Markup, escape
 import resources
 from engine.bptt.recipe import RELIABLE
 from engine.dynamics.mechanism import MECHANISMS
+from engine.errors import InputError
 from engine.experiments import intervals
 from engine.experiments.reproduction.bench import Bench, Stage
 from engine.experiments.reproduction.claims import claims
@@ -31,6 +33,7 @@ from engine.iraam import gallery
 from engine.languages.depth import DEPTH_CAP
 from engine.parsing import levy
 
+MAX_SCALE = 7  # Beyond it the grid would pass the limit on an experiment's size.
 _LEVY_RESOLUTION = 100  # Of his figure 4.
 
 
@@ -45,6 +48,10 @@ def write_report(
     path: Path, scale: float = 1.0, seed: int = 0, threads: int | None = None
 ) -> Generator[Stage, None, None]:
     """`scale` multiplies every sample size. The last stage is `Finished`."""
+    if not 0 <= scale <= MAX_SCALE:
+        raise InputError(f"The scale must be between 0 and {MAX_SCALE}.")
+    if not os.access(path.parent, os.W_OK):  # Say so before the work, not after it.
+        raise InputError(f"Cannot save {path}: its folder is missing or read-only.")
     began = time.perf_counter()
     findings = yield from gather(Bench(scale, seed, threads))
     yield Stage(1.0, "Writing the report")
@@ -52,8 +59,10 @@ def write_report(
     judged = [each.verdict for section in comparisons.values() for each in section]
     differing, alike = judged.count("differs"), judged.count("consistent")
     unknown = judged.count("too few to tell")
-    tally = f"Of the papers' claims, {alike} are consistent with our runs and {differing} differ"
-    tally += f"; for {unknown} the samples are too few to tell." if unknown else "."
+    tally = (
+        f"Of {alike + differing + unknown} claims in the papers, our runs are consistent with "
+        f"{alike} and differ on {differing}"
+    ) + (f"; on {unknown} they are too few to tell." if unknown else ".")
     finished = Finished(1.0, tally, findings, comparisons, time.perf_counter() - began)
     write_bytes(path, render(finished, scale, seed).encode())
     yield finished

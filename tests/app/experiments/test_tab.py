@@ -10,6 +10,7 @@ from app.experiments.state import ExperimentsState
 from app.experiments.tab import ExperimentsTab
 from app.shell.export import save_figure
 from app.shell.lessons import find_control, set_control
+from engine.bptt.trained import train_one
 from engine.experiments.reproduction import report
 from engine.experiments.reproduction.bench import Stage
 from engine.files.workspaces import open_workspace, save_workspace
@@ -212,7 +213,7 @@ def test_a_network_from_the_command_line_replays_exactly_solved_or_not(
     user.double_click(row)
     dynamics = window.tabs.front
     until(lambda: not dynamics.busy)
-    expected = user.tab.results.member(user.tab.results.row_of[row, 69]).replay()
+    expected = train_one(*user.tab.results.member(user.tab.results.row_of[row, 69]))
     assert (expected.origin.solved_after is None) == (row == 0)
     np.testing.assert_array_equal(dynamics.model.bench.trained.network.V, expected.network.V)
 
@@ -239,3 +240,18 @@ def test_a_finished_reproduction_offers_its_report(user, answers, until, tmp_pat
     assert "Two differ." in user.tab.reproduction.notice.text()
     user.press("Open the report")
     assert opened[0].toLocalFile().endswith("report.html")
+
+
+def test_a_file_of_strings_is_a_task_that_outlives_the_file(user, show, until, tmp_path):
+    file = tmp_path / "=even.txt"
+    file.write_text("\n".join(f"{n:b},{1 - n % 2}" for n in range(1, 60)))
+    user.tab.open_file(file, "text")
+    until(lambda: not user.tab.busy)
+    user.run(Networks=2, Strings=200)
+    file.unlink()
+    path = tmp_path / "work.cascade"
+    list(save_workspace(path, {"Experiments": user.tab.save_state()}, "Experiments"))
+    tab = ExperimentsTab()
+    tab.restore_state(open_workspace(path).state("Experiments", ExperimentsState))
+    assert show(tab).form.design().experiment() == user.tab.results.experiment
+    assert tab.view.headline.text().startswith("=even")

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.bptt.presets import preset
+from engine.bptt.trained import train_one
 from engine.dynamics.mechanism import MECHANISMS
 from engine.dynamics.portrait import portrait
 from engine.errors import InputError
@@ -16,6 +17,7 @@ from engine.experiments.grid import Axis
 from engine.experiments.results import Results
 from engine.experiments.running import run
 from engine.languages.catalog import built_in
+from engine.languages.counting import CountingTask
 from engine.languages.depth import depth
 from engine.languages.report import report
 
@@ -44,7 +46,7 @@ def test_each_row_says_what_its_network_does_when_trained_alone(results):
     assert 0 < results.pooled.solved.successes < len(results)
     for row in range(0, len(results), 13):
         measured = {name: column[row] for name, column in results.columns.items()}
-        trained = results.member(row).replay()
+        trained = train_one(*results.member(row))
         assert trained.network.units == (2, 3)[int(measured["cell"])]
         if trained.origin.solved_after is None:
             assert np.isnan([measured["solved_after"], measured["depth"], measured["λa"]]).all()
@@ -87,7 +89,7 @@ def test_other_tasks_are_scored_on_unseen_strings():
     recipe = replace(preset("reliable", task), strings=300)
     results = finish(Results.empty(Experiment(task, recipe, 0, 3)))
     for row, share in enumerate(results.columns["unseen_right"]):
-        unseen = report(results.member(row).replay().network, task).unseen
+        unseen = report(train_one(*results.member(row)).network, task).unseen
         assert share == pytest.approx(unseen.right / unseen.strings)
 
 
@@ -123,3 +125,9 @@ def test_the_hyperbola_stays_in_its_box():
     assert (np.nanmin(x), np.nanmax(x)) == pytest.approx((-2, 0.8))
     assert (np.nanmin(y), np.nanmax(y)) == pytest.approx((-1.5, 3))
     assert not len(hyperbola(-1, -0.5, 1, 2))
+
+
+def test_word_tokens_that_spell_one_name_twice_get_a_column_each():
+    task = CountingTask(("a", "b", "ba"))
+    results = finish(Results.empty(Experiment(task, RECIPE, 5, 8)))
+    assert results.pooled.mean("λba").value != results.pooled.mean("λba′").value < -1
