@@ -1,5 +1,6 @@
 """Populations through the real tab: their pace, their memory, and what they cost the window."""
 
+import gc
 import os
 import resource
 import tempfile
@@ -43,12 +44,14 @@ def tab(folder: Path) -> None:
     from PySide6.QtWidgets import QApplication
 
     from app.experiments.tab import ExperimentsTab
+    from app.shell.garbage import collect_on_gui_thread
     from app.shell.lessons import find_control
     from app.shell.theme import theme
     from engine.experiments.tables import save_networks
 
     application = QApplication([])
     theme.install()
+    collect_on_gui_thread(application)
     shown = ExperimentsTab()
     shown.resize(1400, 900)
     shown.show()
@@ -88,6 +91,7 @@ def tab(folder: Path) -> None:
 def reproduction(folder: Path) -> None:
     from engine.experiments.reproduction.report import write_report
 
+    gc.enable()  # No window collects any more.
     clock, work = time.perf_counter(), time.process_time()
     deque(write_report(folder / "report.html"), maxlen=0)
     clock, work = time.perf_counter() - clock, time.process_time() - work
