@@ -67,6 +67,7 @@ def tab(folder: Path) -> None:
         return found
 
     turns()
+    gc.freeze()  # As the window does once it has warmed up.
     find_control(shown, "Networks").setValue(COUNT)
     find_control(shown, "Run").click()
     work, clock = np.max(turns(), axis=0)
