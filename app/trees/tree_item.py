@@ -1,7 +1,7 @@
 """The painting of one tree."""
 
-from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Set
+from dataclasses import dataclass
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
@@ -27,9 +27,7 @@ class Emphasis:
     revealed: int | None = None  # How many nodes, in reading order, are more than ghosts
     revealed_depth: int | None = None  # The same, by level
     doubtful: bool = False  # Dashes the edges.
-    # Leaves can take the colours of their symbols, and edges those of the maps that they stand for.
-    inks: Mapping[str, int] = field(default_factory=dict)
-    map_names: tuple[str, ...] = ()
+    map_names: tuple[str, ...] = ()  # If given, each edge takes the colour of its map.
 
     def hides(self, position: int, address: Address) -> bool:
         later = self.revealed is not None and position >= self.revealed
@@ -95,7 +93,7 @@ class TreeItem(Overlay):
                 ink: Ink = "border" if ghost[node] else "wrong" if wrong[node] else "muted"
                 dots.setdefault((ink, max(0.24 * radius, 1)), []).append(place)
                 continue
-            ink = "wrong" if wrong[node] else emphasis.inks.get(symbol, "text")
+            ink = "wrong" if wrong[node] else "text"
             ink = "warning" if symbol == CUT_OFF else ink
             if radius < _LEAST_LEGIBLE_RADIUS:
                 dots.setdefault((ink, min(radius, 2.5)), []).append(place)
@@ -148,5 +146,5 @@ def _draw_leaf(painter: QPainter, centre: QPointF, radius: float, symbol: str, i
     painter.setPen(theme.pen("muted" if ink == "text" else ink, 1.5, dashed=symbol == CUT_OFF))
     painter.setBrush(theme.brush(ink, 0.05 if ink == "text" else 0.16))
     painter.drawRoundedRect(box, radius, radius)
-    painter.setPen(theme.colour(ink if isinstance(ink, str) else "text"))
+    painter.setPen(theme.colour(ink))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
