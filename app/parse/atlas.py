@@ -67,7 +67,7 @@ def _first_text(parser: Parser) -> str:
     if parser.notation == "arithmetic":
         return PAPERS_EXPRESSION
     known = parser.examples or parser.held_out
-    return known[len(known) // 4].text if known else parser.tokens[0]
+    return known[min(len(known) // 4, 30)].text if known else parser.tokens[0]
 
 
 def _parse_if_readable(parser: Parser, text: str) -> Parse | None:

@@ -7,61 +7,49 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app.parse.words import Remark
-from app.shell.controls import describe, tooltip
-from app.shell.layout import row
+from app.shell.controls import describe
 from app.shell.palette import Role
 from app.shell.theme import theme
 from engine.parsing.parse import Parse
 
-_MOST_NOTES = 3
 _NOTE_INKS: dict[str, Role] = {"warning": "warning", "plain": "accent"}
 _VERDICT_INKS: dict[str | None, Role] = {"well-formed": "right", "ill-formed": "wrong"}
 
 
-class Pill(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.remark = Remark("")
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-
-    def say(self, remark: Remark) -> None:
-        if remark != self.remark:
-            self.remark = remark
-            self.setAccessibleName(remark.text)
-            self.setToolTip(tooltip(remark.tip))
-            self.updateGeometry()
-            self.update()
-
-    def sizeHint(self) -> QSize:
-        """An empty pill keeps its height, so that the figures below never jump."""
-        metrics, text = self.fontMetrics(), self.remark.text
-        width = metrics.horizontalAdvance(text) + metrics.height() + 4 if text else 0
-        return QSize(width, metrics.height() + 6)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        ink, area = _NOTE_INKS.get(self.remark.tone, "muted"), QRectF(self.rect())
-        room = self.width() - self.fontMetrics().height()
-        text = self.fontMetrics().elidedText(self.remark.text, Qt.TextElideMode.ElideRight, room)
-        with QPainter(self) as painter:
-            _fill_round(painter, area, ink, 0.13)
-            painter.setPen(theme.colour(ink))
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
-
-
 class Notes(QWidget):
+    """One widget of one size, since laying out a widget for each would repaint the whole page."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._pills = [Pill() for _ in range(_MOST_NOTES)]
-        self.setLayout(row(*self._pills, None, gap=6))
+        self._remarks: Sequence[Remark] = ()
+        self.setAccessibleName("Notes")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     @property
     def texts(self) -> list[str]:
-        return [pill.remark.text for pill in self._pills if pill.remark.text]
+        return [remark.text for remark in self._remarks]
 
     def say(self, remarks: Sequence[Remark]) -> None:
-        for place, pill in enumerate(self._pills):
-            pill.say(remarks[place] if place < len(remarks) else Remark(""))
+        if remarks != self._remarks:
+            self._remarks = remarks
+            describe(self, "Notes", "\n".join(remark.tip for remark in remarks))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, left = self.fontMetrics(), 0
+        with QPainter(self) as painter:
+            for text, tone, _ in self._remarks:
+                room = self.width() - left - metrics.height()
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+                width = metrics.horizontalAdvance(text) + metrics.height()
+                pill, ink = QRectF(left, 0, width, self.height()), _NOTE_INKS.get(tone, "muted")
+                _fill_round(painter, pill, ink, 0.13)
+                painter.setPen(theme.colour(ink))
+                painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+                left += width + 6
 
 
 class Meter(QWidget):

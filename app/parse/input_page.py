@@ -21,6 +21,7 @@ from engine.parsing.parse import parse
 
 STEP_MS = 750
 _GLIDE_MS = 320
+_MOST_CHARACTERS = 10_000  # Far past the limit on tokens; laying out more would hold the window.
 _COMPARISON_MS = 6  # The wait for a grammar's conventional parser, before drawing without it
 
 
@@ -49,6 +50,7 @@ class InputPage(QWidget):
             "Expression",
             "Type here; the trees follow each key. Enter plays the parse step by step.",
         )
+        self.field.setMaxLength(_MOST_CHARACTERS)
         self.meter, self.notes, self.caption = Meter(), Notes(), Line("muted")
         self.trees, self.tape, self.vector = TreePair(), Tape(), VectorStrip()
         self.states, self.space = StatePlot(), TreeSpace()
@@ -68,6 +70,7 @@ class InputPage(QWidget):
     def set_atlas(self, atlas: Atlas | None) -> None:
         """None while a parser is being prepared."""
         self.atlas = atlas
+        self.trees.show_nothing("")  # Another parser may draw the same tree in another way.
         if atlas:
             self.field.setPlaceholderText(f"Type an input, such as {atlas.first_text}")
             self.meter.setVisible(atlas.parser.predicts)
@@ -89,8 +92,9 @@ class InputPage(QWidget):
     def _read(self) -> None:
         self.transport.pause()
         self.walk = None
-        self.field.clear_error()
-        if self.atlas and self.field.text().strip():
+        if self.atlas is None or not self.field.text().strip():
+            self.field.clear_error()
+        else:
             try:
                 self.walk = Walk(parse(self.atlas.parser, self.field.text()))
             except InputError as error:
@@ -128,6 +132,9 @@ class InputPage(QWidget):
                 self._referee.hand_over()
             else:
                 self.trees.show_moment(moment, compared=False)
+                if moment.phase == "whole":  # The input may be new, and the last verdict stale.
+                    self.field.clear_error()
+                    self.notes.say([])
 
     def _show_comparison(self, moment: Moment) -> None:
         self.trees.show_moment(moment, compared=True)

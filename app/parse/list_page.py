@@ -3,22 +3,20 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.parse.list_table import ListTable
 from app.parse.listing import SLICE_SECONDS, Listing, list_inputs, listing_csv, outcome
 from app.parse.long_text import LongText
 from app.shell.controls import button, check_box, icon_button, label, set_tone
-from app.shell.dialogs import ask_open_path, ask_save_path
+from app.shell.dialogs import ask_save_path
 from app.shell.feedback import Line, ProgressRow
 from app.shell.layout import Card, row
 from app.shell.messages import reporting
 from app.shell.runner import Runner, once
 from app.shell.waiting import wait_for
-from engine.files.disk import read_text
 from engine.files.tables import save_csv
-from engine.parsing.lists import inputs_in
 from engine.parsing.parser import Parser
 
 _PAUSE_MS = 150  # Typing that is quicker than this is not read key by key.
@@ -26,6 +24,8 @@ _INVITATION = "Paste a list of inputs, or open a file, to see how many trees are
 
 
 class ListPage(QWidget):
+    file_wanted = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.listing = Listing()
@@ -54,7 +54,9 @@ class ListPage(QWidget):
             row(
                 label("Inputs", "heading"),
                 None,
-                icon_button("Open list", "Read a text file.", self._ask, "folder-open-outline"),
+                icon_button(
+                    "Open list", "Read a text file.", self.file_wanted.emit, "folder-open-outline"
+                ),
                 icon_button("Clear list", "Empty the list.", self._clear, "eraser"),
                 gap=2,
             ),
@@ -74,18 +76,12 @@ class ListPage(QWidget):
         self._start_again()
 
     def take(self, text: str) -> None:
-        inputs_in(text)  # Refuses too long a list, before it replaces the present one.
         self.box.set_text(text, undoable=True)
 
     def export(self) -> None:
         if path := ask_save_path(self, "Export list", "parses.csv"):
             with reporting(self):
                 wait_for(self, "Saving", once(partial(_save, path, self.listing)))
-
-    def _ask(self) -> None:
-        if path := ask_open_path(self, "Open a list of inputs"):
-            with reporting(self):
-                self.take(read_text(path))
 
     def _clear(self) -> None:
         self.take("")

@@ -64,7 +64,8 @@ class ListTable(QTableView):
     input_chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         describe(self, "Results", "Double-click a row, or press Enter, to see its trees.")
         self._model = _Model(self)
         self.setModel(self._model)

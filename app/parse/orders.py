@@ -130,7 +130,7 @@ class Order(msgspec.Struct, frozen=True):
             return error
         tokens = short(" ".join(course.vocabulary.tokens), 60)
         description = course.description.replace("Trained on", "It will train on")
-        return f"{description} Strings have up to {course.longest} of the tokens {tokens}"
+        return f"{description} The longest has {course.longest} tokens.\nTokens: {tokens}"
 
 
 def suggest_pairs(decoder: PixelDecoder) -> str:

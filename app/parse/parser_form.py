@@ -44,7 +44,6 @@ class ParserForm(Form):
         self.strings.setModel(self._texts)
         self.strings.setUniformItemSizes(True)
         self.strings.setSpacing(2)
-        self.strings.setLayoutMode(QListView.LayoutMode.Batched)
         self.strings.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.strings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.strings.setFixedHeight(_LIST_HEIGHT)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from app.parse import words
@@ -31,7 +32,7 @@ class ProjectedPlot(Plot):
         self._frame = NOWHERE
         self._dots: Dots = self.add(Dots())
         self.trail: Trail = self.add(Trail(), z=10)
-        self.scene().sigMouseClicked.connect(lambda event: event.double() and self._fit())
+        self.scene().sigMouseClicked.connect(self._click)
 
     def set_projection(self, projection: Projection, entries: Sequence[KeyEntry]) -> None:
         self._projection, self._dots.points = projection, projection.dots
@@ -59,6 +60,10 @@ class ProjectedPlot(Plot):
 
     def restyle(self) -> None:
         self._dots.update()
+
+    def _click(self, event: MouseClickEvent) -> None:
+        if event.double():
+            self._fit()
 
     def _fit(self) -> None:
         if len(self._frame):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtGui import QFontMetricsF, QLinearGradient, QPainter
 
 from app.parse import words
 from app.parse.walk import Moment
@@ -17,6 +17,7 @@ from app.trees.overlay import Overlay
 from engine.parsing.parse import Parse
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_NO_PEN = Qt.PenStyle.NoPen
 _CELL = 36  # The least width of a token, in pixels
 _MOST_NUMBERS = 10  # Of a longer vector, the values are not written out.
 
@@ -82,7 +83,7 @@ class Tape(Strip):
         texts = [_token_text(token.text, token.symbol) for token in result.tokens]
         texts += ["end"] * result.parser.predicts
         advance = QFontMetricsF(theme.font(1.1, bold=True)).horizontalAdvance
-        widths = [max(_CELL * theme.scale, advance(text) + 12) for text in texts]
+        widths = [max(_CELL * theme.scale, advance(text) + 18) for text in texts]
         edges = np.cumsum([0, *widths])
         # A long input scrolls, to keep the token that was read last in the middle.
         shift = np.clip(edges[moment.read] - area.width() / 2, 0, max(edges[-1] - area.width(), 0))
@@ -92,6 +93,10 @@ class Tape(Strip):
             if cell.intersects(area):
                 self.cells[index] = cell
                 _draw_token(painter, cell, text, index, moment)
+        if shift > 0:
+            _fade(painter, area, area.left() - 2, _CELL)
+        if edges[-1] - shift > area.width() + 1:
+            _fade(painter, area, area.right() + 2, -_CELL)
 
     def _click(self, event: MouseClickEvent) -> None:
         for index, cell in self.cells.items():
@@ -121,22 +126,29 @@ class VectorStrip(Strip):
             ink = moment.node.map
         written = len(values) <= _MOST_NUMBERS
         pitch = min(area.width() / len(values), 84 * theme.scale)
-        width = 14 * theme.scale if written else 0.75 * pitch
-
-        def bar(unit: int, value: float) -> QRectF:
-            height = value * area.height()
-            return QRectF(area.left() + unit * pitch, area.bottom() - height, width, height)
-
-        painter.setPen(Qt.PenStyle.NoPen)
+        width = 14 * theme.scale if written else max(pitch - 1.5, 1)
+        left, top, height = area.left(), area.top(), area.height()
+        slots = [(left + unit * pitch, value) for unit, value in enumerate(values)]
+        grounds = [QRectF(x, top, width, height) for x, _ in slots] if written else [area]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(_NO_PEN)
         painter.setBrush(theme.brush("grid"))
-        painter.drawRects([bar(unit, 1) for unit in range(len(values))] if written else [area])
+        painter.drawRects(grounds)
         painter.setBrush(theme.brush(ink))
-        painter.drawRects([bar(unit, value) for unit, value in enumerate(values)])
+        painter.drawRects([QRectF(x, top + height * (1 - v), width, height * v) for x, v in slots])
         painter.setPen(theme.colour("text"))
         painter.setFont(theme.font(0.95))
-        for unit, value in enumerate(values if written else []):
-            beside = bar(unit, 1).adjusted(width + 4, 0, pitch, 0)
+        for x, value in slots if written else []:
+            beside = QRectF(x + width + 4, top, pitch, height)
             painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, f"{value:.3f}")
+
+
+def _fade(painter: QPainter, area: QRectF, edge: float, width: float) -> None:
+    """Shows that the tape goes on beyond this edge."""
+    mist = QLinearGradient(edge, 0, edge + width, 0)
+    mist.setStops([(0, theme.colour("ground")), (1, theme.colour("ground", 0))])
+    painter.setOpacity(1)
+    painter.fillRect(QRectF(edge, area.top(), width, area.height()).normalized(), mist)
 
 
 def _token_text(typed: str, symbol: str) -> str:
@@ -151,8 +163,8 @@ def _draw_token(painter: QPainter, cell: QRectF, text: str, index: int, moment: 
     ink: Role = "wrong" if suspect else "accent" if current else "border"
     box = QRectF(cell.left(), cell.top() + 1, cell.width(), 30 * theme.scale)
     painter.setOpacity(0.45 if moment.phase == "reading" and index >= moment.read else 1)
-    painter.setPen(theme.pen("accent", 2) if current else theme.pen(ink, dashed=is_end))
-    painter.setBrush(theme.brush(ink, 0 if is_end else 0.2))
+    painter.setPen(theme.pen("accent", 2) if current else _NO_PEN)
+    painter.setBrush(theme.brush(ink, 0.18 if suspect or current or is_end else 0.5))
     painter.drawRoundedRect(box, 6, 6)
     painter.setPen(theme.colour("wrong" if suspect else "muted" if is_end else "text"))
     painter.setFont(theme.font(0.95) if is_end else theme.font(1.1, bold=True))

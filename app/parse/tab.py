@@ -1,5 +1,6 @@
 """The Parse tab: a library of parsers, and pages for one input, a list, and training."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from app.parse.atlas import Atlas
 from app.parse.input_page import STEP_MS, InputPage
 from app.parse.library import Entry, Library
 from app.parse.list_page import ListPage
-from app.parse.orders import Subject
 from app.parse.parser_form import ParserForm
 from app.parse.state import ParseState
+from app.parse.text_files import TextFile, read_any, read_course, read_inputs
 from app.parse.trainer import Trainer
 from app.parse.words import counted
 from app.shell.controls import describe
@@ -23,10 +24,8 @@ from app.shell.tab import Tab
 from app.shell.waiting import wait_for
 from engine.errors import InputError
 from engine.files.decoders import DecoderDocument
-from engine.files.disk import read_text
 from engine.files.parsers import open_parser, save_parser
 from engine.iraam.decoder import PixelDecoder
-from engine.parsing.own import course_from_text, is_course
 from engine.parsing.parser import Parser
 
 _UNNOTICED_MS = 50
@@ -58,6 +57,8 @@ class ParseTab(Tab):
         for title, page in pages.items():
             page.setContentsMargins(0, GAP - 2, 0, 0)
             self.pages.addTab(page, title)
+        self.pages.setCornerWidget(self.trainer.form.spare_button)
+        self.trainer.form.spare_button.hide()
         self.body.addWidget(self.pages)
         self.add_save_action("Save parser…", "parser.json", self._save_parser)
         self.add_save_action("Export step-through as GIF…", "parse.gif", self._record)
@@ -72,11 +73,18 @@ class ParseTab(Tab):
         self.trainer.work_changed.connect(self.work_changed)
         self.trainer.complained.connect(self.complain)
         self.trainer.page.trial_wanted.connect(self._try_trained)
-        self.trainer.page.editor.file_wanted.connect(self._ask_for_course)
+        course = partial(self._ask_for, "a grammar, or a table of strings and trees", read_course)
+        self.trainer.page.editor.file_wanted.connect(course)
+        self.list.file_wanted.connect(partial(self._ask_for, "a list of inputs", read_inputs))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous() and self.pages.currentWidget() is self.input:
             self.input.field.setFocus()
+
+    def set_presenting(self, presenting: bool) -> None:
+        super().set_presenting(presenting)
+        self.trainer.form.spare_button.setVisible(presenting)
+        self.input.vector.setVisible(not presenting)  # Enlarged, it would crowd the trees out.
 
     def choose(self, entry: Entry) -> None:
         self.library.chosen = entry
@@ -103,11 +111,8 @@ class ParseTab(Tab):
             if parser := wait_for(self, "Opening", once(partial(open_parser, path))):
                 self.choose(self.library.add(path.stem, parser))
                 self.pages.setCurrentWidget(self.input)
-        elif is_course(text := read_text(path)):
-            self._open_course(path, text)
         else:
-            self.list.take(text)
-            self.pages.setCurrentWidget(self.list)
+            self._open_text(read_any, path)
 
     def save_state(self) -> ParseState:
         chosen, trainer, transport = self.library.chosen, self.trainer, self.input.transport
@@ -205,18 +210,19 @@ class ParseTab(Tab):
         else:
             self.complain("That parser is not on the list; train it again.")
 
-    def _ask_for_course(self) -> None:
-        if path := ask_open_path(self, "Open a grammar, or a table of strings and trees"):
+    def _ask_for(self, what: str, read: Callable[[Path], TextFile]) -> None:
+        if path := ask_open_path(self, f"Open {what}"):
             with self.reporting():
-                self._open_course(path, read_text(path))
+                self._open_text(read, path)
 
-    def _open_course(self, path: Path, text: str) -> None:
-        """A file that cannot be used is refused before it replaces any text."""
-        if course := wait_for(self, "Reading", once(partial(course_from_text, path.stem, text))):
-            subject: Subject = "decoder" if self.trainer.form.subject == "decoder" else "table"
-            if course.grammar:  # JFLAP's XML is shown as rules; the user's own text, as it is.
-                subject, text = "grammar", course.grammar if text.lstrip()[0] == "<" else text
-            self.trainer.take_text(subject, text)
+    def _open_text(self, read: Callable[[Path], TextFile], path: Path) -> None:
+        if not (file := wait_for(self, "Reading", once(partial(read, path)))):
+            return
+        if file.holds == "inputs":
+            self.list.take(file.text)
+            self.pages.setCurrentWidget(self.list)
+        else:
+            self.trainer.take_text(file.holds, file.text)
 
     def _save_parser(self, path: Path) -> None:
         load = self.library.chosen.load

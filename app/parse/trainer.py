@@ -30,7 +30,7 @@ class Trainer(QObject):
         self.form, self.page = TrainingForm(), TrainingPage()
         self.run: Run | None = None
         self.decoder: PixelDecoder | None = None
-        self.suggested = ""  # The pairs that the user was last given to start from.
+        self._suggested = ""  # The pairs that the user was last given to start from.
         self._keep = keep
         self._unkept: Parser | None = None
         self.runner, self._checker, self._suggester = Runner(self), Runner(self), Runner(self)
@@ -54,7 +54,9 @@ class Trainer(QObject):
         return self.form.order(self.page.editor.texts.get(self.form.subject, ""))
 
     def take_text(self, subject: Subject, text: str) -> None:
-        self.form.set_subject(subject)
+        """A table is for the decoder that was sent, if that is what the user is working on."""
+        if (subject, self.form.subject) != ("table", "decoder"):
+            self.form.set_subject(subject)
         self.page.editor.box.set_text(text, undoable=True)
         self.attention_wanted.emit()
 
@@ -68,8 +70,8 @@ class Trainer(QObject):
     def offer_retraining(self, shipped: str | None) -> None:
         """Make Train fit the shipped parser that was chosen, unless the user's own is in hand."""
         if shipped and self.form.subject not in STARTERS and not self.runner.busy:
-            subject = next((each for each in OFFERS if each == shipped), "arithmetic-small")
-            self.form.set_subject(subject)
+            same = [subject for subject in OFFERS if subject == shipped]
+            self.form.set_subject(same[0] if same else "arithmetic-small")
 
     def show_subject(self) -> None:
         self._checker.cancel()
@@ -83,8 +85,8 @@ class Trainer(QObject):
 
     def _offer_pairs(self, pairs: str) -> None:
         texts = self.page.editor.texts
-        if texts["decoder"].strip() in ("", self.suggested.strip()):
-            texts["decoder"] = self.suggested = pairs
+        if texts["decoder"].strip() in ("", self._suggested.strip()):
+            texts["decoder"] = self._suggested = pairs
             self.show_subject()
 
     def _check(self) -> None:

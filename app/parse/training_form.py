@@ -25,6 +25,8 @@ class TrainingForm(Form):
         subjects = {offer.title: subject for subject, offer in OFFERS.items()}
         self.subjects = self.add_row("Learn", choice(subjects), "What the new parser is to learn.")
         self.train_button = self.add(button("", "", self.pressed.emit, primary=True))
+        # For use elsewhere, while the column is hidden.
+        self.spare_button = button("", "", self.pressed.emit, primary=True)
         self.progress = self.add(ProgressRow("Training"))
         self.seed = self.add_row(
             "Seed", whole_number(0, 2**31 - 1, 0), "The same seed gives the same parser."
@@ -64,7 +66,8 @@ class TrainingForm(Form):
 
     def show_state(self, busy: bool, paused: bool) -> None:
         text = "Resume" if paused else "Pause" if busy else "Train"
-        relabel(self.train_button, text, *_BUTTONS[text])
+        for each in (self.train_button, self.spare_button):
+            relabel(each, text, *_BUTTONS[text])
         if not busy:
             self.progress.hide()
 

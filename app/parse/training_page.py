@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 from app.parse.course_editor import CourseEditor
 from app.parse.curves import AccuracyPlot, LossPlot
 from app.parse.orders import STARTERS, Subject
+from app.parse.phrase_view import PhraseView
 from app.parse.run import Run, Sample
 from app.parse.words import Remark, short
 from app.shell.controls import button
 from app.shell.feedback import Notice
 from app.shell.layout import Card, row, stack
 from app.trees.tree_item import Emphasis
-from app.trees.tree_view import TreeView
 from engine.iraam.trees import differences, read_tree
 
 _SAMPLES = 4
@@ -28,7 +28,7 @@ class TrainingPage(QWidget):
         self._try = button("Try it", "Type inputs for this parser.", self.trial_wanted.emit)
         self.notice = Notice(self._try)
         tip = "The networks' tree for one string as they learn, marked where it is wrong."
-        self.samples = [TreeView(f"Sample tree {number + 1}", tip) for number in range(_SAMPLES)]
+        self.samples = [PhraseView(f"Sample tree {number + 1}", tip) for number in range(_SAMPLES)]
         self._cards = [Card(view) for view in self.samples]
         first, second, third, fourth = ((card, 1) for card in self._cards)
         trees = stack((row(first, second), 1), (row(third, fourth), 1))
@@ -64,14 +64,14 @@ class TrainingPage(QWidget):
         padded = [None] * (_SAMPLES - len(samples)) + list(samples)
         for view, sample in zip(self.samples, padded, strict=True):
             if sample:
-                _show_sample(view, sample)
+                _show_sample(view, sample, self._run is not None and self._run.subject == "grammar")
             else:
                 view.set_title("Sample tree")
                 view.show_nothing("" if self._run else "Press Train to watch it take shape.")
 
 
-def _show_sample(view: TreeView, sample: Sample) -> None:
+def _show_sample(view: PhraseView, sample: Sample, named: bool) -> None:
     tree = read_tree(sample.tree)
     marked = differences(tree, read_tree(sample.wanted))
     view.set_title(f"{'✗' if marked else '✓'}  {short(sample.text, 60)}")
-    view.show_tree(tree, Emphasis(marked=marked))
+    view.show_phrase(tree, Emphasis(marked=marked), named)

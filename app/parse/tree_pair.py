@@ -3,22 +3,22 @@
 from PySide6.QtWidgets import QWidget
 
 from app.parse import words
+from app.parse.phrase_view import PhraseView
 from app.parse.walk import Moment
 from app.shell.layout import Card, row
 from app.trees.tree_item import Emphasis
-from app.trees.tree_view import TreeView
 from engine.iraam.trees import differences
 
 
 class TreePair(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.decoded = TreeView(
+        self.decoded = PhraseView(
             "Networks' tree",
             "What the decoder unfolds from the SCN's output, with no grammar and no stack. "
             "Click a node to see its vector.",
         )
-        self.reference = TreeView(
+        self.reference = PhraseView(
             "Conventional tree", "What an ordinary parser makes of the same input."
         )
         self.setLayout(row((Card(self.decoded), 1), (Card(self.reference), 1)))
@@ -45,10 +45,11 @@ class TreePair(QWidget):
         )
         unfinished = result is not moment.walk.parse or result.verdict == "unfinished"
         self.decoded.set_title(self.decoded.name + " so far" * unfinished)
-        self.decoded.show_tree(result.tree, emphasis)
+        named = result.parser.notation == "grammar"
+        self.decoded.show_phrase(result.tree, emphasis, named)
         listed = result.parser.notation == "table"
         self.reference.set_title("The table's tree" if listed else self.reference.name)
         if reference is None:
             self.reference.show_nothing(words.no_reference(result) if compared else "Parsing…")
         else:
-            self.reference.show_tree(reference, Emphasis(marked=marked))
+            self.reference.show_phrase(reference, Emphasis(marked=marked), named)

@@ -33,8 +33,8 @@ def verdict(result: Parse) -> Remark:
     if result.right is not None:
         agreement = "The two trees agree" if result.right else "The two trees differ where marked"
         if doubt:
-            return Remark(f"{agreement}; {doubt}.", "warning" if result.right else "wrong")
-        return Remark(f"{agreement}.", "right" if result.right else "wrong")
+            return Remark(f"{agreement}; {doubt}.", "warning")
+        return Remark(f"{agreement}.", "right" if result.right else "warning")
     if result.suspect is not None:
         return Remark(f"Ill-formed: {doubt}. It gives a tree all the same.", "wrong")
     if doubt:
@@ -62,7 +62,7 @@ def notes(result: Parse) -> list[Remark]:
     """Whatever else one should know before trusting the tree."""
     parser, found = result.parser, []
     if result.too_long:
-        text = f"Longer than trained: {result.size} {parser.size_name}, not {parser.longest}"
+        text = f"Longer than trained: {result.size} {parser.size_name} against {parser.longest}"
         found.append(Remark(text, "warning", result.standing_in_words))
     elif result.standing != "unseen":
         found.append(Remark(STANDINGS[result.standing], "muted", result.standing_in_words))

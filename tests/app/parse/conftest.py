@@ -71,6 +71,6 @@ def user(show, use):
 @pytest.fixture
 def brief_training(monkeypatch):
     """The real training, made smaller."""
-    plan = replace(courses.OWN_PLAN, states=32, units=24, batch=32, steps=100)
+    plan = replace(courses.OWN_PLAN, states=32, units=24, batch=32, steps=40)
     monkeypatch.setattr(courses, "OWN_PLAN", plan)
     monkeypatch.setitem(courses.ARITHMETIC_PRESETS, "arithmetic-small", (plan, 4))

@@ -64,6 +64,14 @@ def test_a_run_pauses_and_if_stopped_is_kept_and_labelled(user):
     assert trainer.form.train_button.text() == "Train"
 
 
+def test_train_stays_in_reach_when_presenting_and_follows_the_chosen_model(user):
+    user.choose("Levy's arithmetic")
+    user.tab.set_presenting(True)
+    assert user.control("Train").isVisible()
+    user.train()
+    assert [entry.title for entry in user.tab.library.own] == ["Levy's arithmetic, seed 0"]
+
+
 def test_a_grammar_trains_a_parser_with_its_held_out_accuracy(user, brief_training):
     user.set("Learn", "Your grammar")
     user.set("Longest string", 9)
@@ -74,6 +82,9 @@ def test_a_grammar_trains_a_parser_with_its_held_out_accuracy(user, brief_traini
     user.type("acb")
     user.until(lambda: user.trees[1])
     assert user.trees[1] == ("S", "a", ("S", "c"), "b")
+    places = user.page.trees.reference.item.layout.places
+    assert places[1].tolist() == places[0].tolist()  # S is drawn on the root that it names.
+    assert len({tuple(place) for place in places}) == 5
     for step in range(user.page.transport.last + 1):
         user.set("Position in parse", step)
         assert user.page.caption.text()
