@@ -41,7 +41,8 @@ class Library:
         return [entry for entry in self.entries if not entry.shipped]
 
     def find(self, title: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.title == title), None)
+        """A shipped parser also answers to its name."""
+        return next((each for each in self.entries if title in (each.title, each.shipped)), None)
 
     def free_title(self, title: str) -> str:
         """A title that is taken gets a number."""

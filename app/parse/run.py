@@ -29,10 +29,11 @@ class Sample(NamedTuple):
 
 class Run(msgspec.Struct, frozen=True):
     subject: Subject
-    title: str  # Once its parser is in the library, the title that it has there.
+    title: str
     progress: float = 0
     curve: tuple[Point, ...] = ()
     samples: tuple[Sample, ...] = ()
+    kept: bool = False  # Whether its parser went into the library, under this title.
 
     @property
     def finished(self) -> bool:

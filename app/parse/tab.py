@@ -109,7 +109,7 @@ class ParseTab(Tab):
     def open_file(self, path: Path, kind: str) -> None:
         if kind == "parser":
             if parser := wait_for(self, "Opening", once(partial(open_parser, path))):
-                self.choose(self.library.add(path.stem, parser))
+                self.choose(self.library.add(path.name, parser))
                 self.pages.setCurrentWidget(self.input)
         else:
             self._open_text(read_any, path)
@@ -133,8 +133,7 @@ class ParseTab(Tab):
     def restore_state(self, state: ParseState) -> None:
         for title, document in state.own.items():
             self.library.add(title, document.parser()).document = document
-        shipped = (entry for entry in self.library.entries if entry.shipped == state.chosen)
-        if (chosen := self.library.find(state.chosen) or next(shipped, None)) is None:
+        if (chosen := self.library.find(state.chosen)) is None:
             raise InputError(f"The workspace has no parser called {state.chosen!r}.")
         decoder = state.decoder.decoder() if state.decoder else None
         if not isinstance(decoder, PixelDecoder | None):

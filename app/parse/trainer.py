@@ -106,6 +106,7 @@ class Trainer(QObject):
             job = record(Run(order.subject, order.title), order.snapshots(self.decoder))
             self.runner.begin(job, needs_machine_code=order.compiled)
             self.attention_wanted.emit()
+            self.work_changed.emit()
 
     def _receive(self, news: tuple[Run, Parser]) -> None:
         self.run, self._unkept = news
@@ -121,7 +122,7 @@ class Trainer(QObject):
                 note = f"Its training was stopped at {self.run.progress:.0%}."
                 parser = replace(parser, description=f"{parser.description} {note}")
                 title += ", stopped"
-            self.run = msgspec.structs.replace(self.run, title=self._keep(title, parser))
+            self.run = msgspec.structs.replace(self.run, title=self._keep(title, parser), kept=True)
             self.work_changed.emit()
         self._show()
 
@@ -142,7 +143,7 @@ class Trainer(QObject):
                 Remark(f"{run.title}: {run.accuracy_in_words}." if run else text, "plain")
             )
         elif run and run.curve:
-            self.page.say(_result(run), can_try=True)
+            self.page.say(_result(run), can_try=run.kept)
         else:
             self.page.say(Remark(OFFERS[self.form.subject].explanation, "plain"))
 

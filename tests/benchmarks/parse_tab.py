@@ -26,6 +26,7 @@ def main() -> None:
     theme.install()
     started = time.perf_counter()
     tab = ParseTab()
+    print(f"Parse tab, built on the GUI thread: {1000 * (time.perf_counter() - started):.0f} ms")
     tab.resize(1400, 830)
     tab.show()
     wait_until(lambda: tab.input.atlas)

@@ -144,10 +144,10 @@ def test_a_parser_saves_opens_and_comes_back_after_removal(user, answers, tmp_pa
     user.tab.open_file(path, "parser")
     user.tab.open_file(path, "parser")
     user.press("Remove parser")
-    assert [entry.title for entry in user.tab.library.own] == ["mine"]
+    assert [entry.title for entry in user.tab.library.own] == ["mine.json"]
     user.tab.undo_stack.undo()
     user.until(lambda: user.page.atlas)
-    assert user.control("Parser").currentText() == "mine (2)"
+    assert user.control("Parser").currentText() == "mine.json (2)"
     user.type("(a+b)*b")
     assert user.trees[0] == ("*", ("+", "a", "b"), "b")
 
