@@ -34,6 +34,7 @@ _UNNOTICED_MS = 50
 class ParseTab(Tab):
     title = "Parse"
     kinds = ("parser", "text")
+    adds = ("parser",)
     state_type = ParseState
 
     def __init__(self) -> None:
