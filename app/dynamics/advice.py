@@ -8,6 +8,7 @@ from app.dynamics.state.model import Activity
 from app.dynamics.state.scene import Scene
 from app.dynamics.state.standing import Standing
 from app.shell.controls import Tone
+from engine.bptt.presets import PRESETS, preset
 from engine.compiling import machine_code_ready
 from engine.languages.depth import DEPTH_CAP
 
@@ -73,11 +74,22 @@ def _after_failure(bench: Bench) -> Advice:
         text = f"The weights ran away after {strings}: the learning rate is too high."
         return Advice(text, "wrong", ("Lower the rate",))
     text = f"Solved after {found:,} strings, then lost." if found else f"Not solved in {strings}."
+    if _is_hasty(bench):
+        return Advice(
+            f"{text} The learning rate is unusually high.", "warning", ("Lower the rate",)
+        )
     if bench.recipe.name == "paper":
         offers: tuple[Offer, ...] = "Find a seed that solves", "Use the reliable recipe"
         return Advice(f"{text} {_PAPER_ODDS}", "warning", offers)
     offers = "Find a seed that solves", "Keep training"
     return Advice(f"{text} Another seed, or more state units, may do it.", "warning", offers)
+
+
+def _is_hasty(bench: Bench) -> bool:
+    """Logistic units saturate long before their weights overflow, and then learn nothing."""
+    recipes = (preset(name, bench.task) for name in PRESETS)
+    usual = next(recipe for recipe in recipes if recipe.optimiser == bench.recipe.optimiser)
+    return bench.recipe.learning_rate > 4 * usual.learning_rate
 
 
 def _at_rest(bench: Bench, solved: bool, reach: str) -> Advice:

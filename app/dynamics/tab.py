@@ -25,10 +25,15 @@ from app.dynamics.views.time_plots import EigenvaluePlot
 from app.dynamics.views.weights_panel import WeightsPanel
 from app.shell.controls import Command, action, describe, tooltip
 from app.shell.layout import COLUMN_WIDTH, Card, stack
+from app.shell.runner import once
 from app.shell.tab import Tab
+from app.shell.waiting import wait_for
 from engine.bptt.recipe import Recipe
+from engine.errors import InputError
 from engine.files.examples import opening_network
 from engine.files.networks import NetworkDocument, open_network
+from engine.languages.own import prepared
+from engine.languages.preview import preview
 from engine.languages.task import Task
 
 _UNDO_LIMIT = 50  # Each entry may keep a whole timeline alive.
@@ -78,10 +83,12 @@ class DynamicsTab(Tab):
         self.model.replay(task, recipe, seed, index)
 
     def open_file(self, path: Path, kind: str) -> None:
-        if kind == "network":
-            self.model.open(open_network(path))
-        else:
+        if kind == "text":
             self.controls.tasks.open_file(path)
+        else:
+            trained = open_network(path)
+            self._prepare(trained.task)
+            self.model.open(trained)
 
     def save_state(self) -> SavedTab:
         bench, switches = self.model.settled, self.space.switches
@@ -103,8 +110,8 @@ class DynamicsTab(Tab):
 
     def restore_state(self, state: SavedTab) -> None:
         bench = state.bench()
-        for task in (*state.own_tasks, bench.task):
-            self.controls.tasks.set_task(task)
+        self._prepare(bench.task)
+        self.controls.tasks.offer(state.own_tasks)
         self.model.restore(bench)
         self.model.stage.set_outlook(state.outlook)
         self.controls.pace.setValue(state.pace)
@@ -119,6 +126,11 @@ class DynamicsTab(Tab):
         self.adviser.setVisible(not presenting)
         place = self.history.button_place if presenting else self.controls.button_place
         place.addWidget(self.controls.buttons)
+
+    def _prepare(self, task: Task) -> None:
+        """A task made from a long list of strings takes seconds at its first use."""
+        if wait_for(self, "Preparing the task", once(lambda: preview(prepared(task)))) is None:
+            raise InputError("Opening was cancelled.")
 
     @property
     def _panels(self) -> tuple[Any, ...]:
@@ -168,7 +180,6 @@ class DynamicsTab(Tab):
 
     def _show_scene(self, scene: Scene) -> None:
         self.space.show_scene(scene)
-        self.controls.show_scene(scene)
         self._rota.show(scene, hurry=self.model.activity in _ANIMATED)
         self.set_status(status(scene))
 

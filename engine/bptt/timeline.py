@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec.structs import replace as amend
 
 from engine.bptt.curriculum import Curriculum
 from engine.bptt.recipe import Recipe
@@ -75,7 +76,7 @@ class Timeline(Generic[Note]):
     def extended(self, state: TrainingState, recipe: Recipe, note: Note) -> "Timeline[Note]":
         """With `state`, which `recipe` reached from the head."""
         head, changes, turns = self.head, self.changes, self.turns
-        if recipe != changes[-1].recipe:
+        if amend(changes[-1].recipe, strings=recipe.strings) != recipe:  # A budget alters nothing.
             earlier = (change for change in changes if change.strings < head.strings)
             changes = (*earlier, Change(head.strings, recipe))
         if state.solved != head.state.solved:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.dynamics.tab import DynamicsTab
 from app.shell.theme import theme
+from engine.files.examples import opening_network
 
 
 def main() -> None:
@@ -23,6 +24,12 @@ def main() -> None:
     tab.controls.pace.setValue(4)
     tab.steps.field.setText("a^1000 b^1000 c^1000")
     report("The same, with 3,000 symbols typed", training_frames(tab))
+    tab.steps.field.setText("a^8 b^8 c^8")
+    tab.controls.pace.setValue(5)
+    tab.controls.recipes.fields["strings"].setValue(1_000_000)
+    tab.controls.stop.setChecked(False)
+    report("Flat out for a million strings", training_frames(tab))
+    tab.model.open(opening_network())
     tab.model.sharpen()
     tab.panels.setCurrentWidget(tab.counting)
     for n in (8, 1000, 30_000):
@@ -40,16 +47,16 @@ def main() -> None:
 
 def training_frames(tab):
     """Everything that the GUI thread does from one scene to the next, painting included."""
-    frames, shown = [np.zeros(2)], tab.model.stage.scene
+    stamps, idle = [], np.zeros(2)
+    stamping = tab.model.stage.scene_changed.connect(lambda _: stamps.append(clocks() - idle))
     tab.model.train()
     while tab.busy:
-        time.sleep(0.001)
         began = clocks()
+        time.sleep(0.001)
+        idle += clocks() - began
         QApplication.processEvents()
-        if shown is not (shown := tab.model.stage.scene):
-            frames.append(np.zeros(2))
-        frames[-1] += clocks() - began
-    return frames[1:]
+    tab.model.stage.disconnect(stamping)
+    return np.diff(stamps, axis=0)
 
 
 def clocks():

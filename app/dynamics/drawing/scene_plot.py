@@ -78,9 +78,12 @@ class ScenePlot(Plot):
         """A figure that leaves the window must say what it shows, and what was imposed."""
         return theme.palette is PRINT
 
+    def labels(self) -> list[str]:
+        return self.shown.labels
+
     def restyle(self) -> None:
         entries, scene, captioned = self.prepare(), self.shown, self.captioned()
-        labels = [KeyEntry(label, "warning", "star") for label in scene.labels if captioned]
+        labels = [KeyEntry(label, "warning", "star") for label in self.labels() if captioned]
         self.set_title(f"{scene.task.title}, {scene.network.kind.upper()}" if captioned else "")
         self.set_key(labels + entries)
         self.redraw()

@@ -39,6 +39,13 @@ class Sketch:
                 path.translated(shift * theme.scale / 2, shift * theme.scale), theme.pen(ink)
             )
 
+    def steps(self, pixels: Floats, brush: QBrush) -> None:
+        """Fill under a value that holds from each pixel until the next."""
+        heights = np.concatenate([[self.lens.height], pixels[:-1, 1].repeat(2), [self.lens.height]])
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # Much the quicker.
+        self.painter.fillPath(pg.arrayToQPath(pixels[:, 0].repeat(2), heights), brush)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
     def level(self, value: float, pen: QPen) -> None:
         y = round(self.lens.y(value)) + 0.5
         self.lines([(0, y, self.lens.width, y)], pen)

@@ -13,12 +13,15 @@ from engine.bptt.recipe import Recipe
 from engine.bptt.timeline import Checkpoint, Timeline
 from engine.bptt.trained import Origin, TrainedNetwork
 from engine.bptt.training import begin, resume
+from engine.errors import InputError
 from engine.languages.task import Task
 
 Ending = Literal["solved", "exhausted", "diverged"]
 Layer = Literal["V", "W"]
 Weight = tuple[Layer, int, int, int]  # The layer, then i, j and k.
 
+MAX_SEED = 2**31 - 1
+_MAX_STRINGS = 10**15
 # These may change in mid-run. Any other setting makes a different run.
 LIVE_SETTINGS = ("learning_rate", "state_rate_scale", "momentum", "strings")
 
@@ -40,6 +43,11 @@ class Bench:
     index: int = 0
     run: Run | None = None  # None before training, or if it came without its history.
     finished: bool = False  # Whether Train starts afresh, rather than from what is on show.
+
+    def __post_init__(self) -> None:
+        in_range = 0 <= self.seed <= MAX_SEED and 0 <= self.index <= MAX_SEED
+        if not (in_range and 0 <= self.strings <= _MAX_STRINGS):
+            raise InputError("The network's seed, index or number of strings is out of range.")
 
     @classmethod
     def untrained(cls, task: Task, recipe: Recipe, seed: int, index: int = 0) -> "Bench":
@@ -93,7 +101,6 @@ class Bench:
     def showing(self, run: Run) -> "Bench":
         """With the network of `run.at`, and a true account of where that came from."""
         state, changes = run.at.state, run.timeline.changes_before(run.at.strings)
-        rates = {amend(change.recipe, strings=1) for change in changes}
         first = run.taken_from or Origin(recipe=changes[0].recipe)
         origin = amend(
             first,
@@ -101,7 +108,7 @@ class Bench:
             index=self.index,
             strings=state.strings,
             solved_after=first.solved_after or state.solved_after,
-            retuned=len(rates) > 1 or run.taken_from is not None,
+            retuned=len(changes) > 1 or run.taken_from is not None,
         )
         trained = TrainedNetwork(state.network, self.task, origin)
         finished = run.ending is not None and run.at is run.timeline.head

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.dynamics.state.bench import Bench, Ending, Run
+from app.dynamics.state.bench import MAX_SEED, Bench, Ending, Run
 from app.dynamics.state.pace import FLAT_OUT, FRAME_SECONDS, Pace, Stride
 from app.dynamics.state.vitals import Vitals
 from engine.bptt.revision import Revision
@@ -15,7 +15,6 @@ from engine.bptt.timeline import Checkpoint
 from engine.bptt.training import TrainingState, advance, begin
 from engine.errors import InputError
 
-MAX_SEED = 2**31 - 1
 SEEDS_TO_TRY = 500
 _LONGEST_RECALL = 200_000  # Strings. A longer history is not worth retraining unasked.
 _SCOUTING_SECONDS = 0.3
@@ -47,8 +46,8 @@ def train(bench: Bench, pace: Pace, stop: bool, strings: int | None = None) -> I
         now = time.monotonic()
         due = goal if rate == math.inf else min(goal, first + 1 + int(rate * (now - began)))
         while run.at.strings < due and not run.ending and time.monotonic() < now + FRAME_SECONDS:
-            # Even flat out, the history gets a checkpoint about every hundredth of the run.
-            gap = 10 << (run.at.strings // 2000).bit_length()
+            # Even flat out, the history gets a checkpoint about every fiftieth of the run.
+            gap = 20 << (run.at.strings // 2000).bit_length()
             state = stride.towards(run.at.state, min(due, (run.at.strings // gap + 1) * gap))
             run = _recorded(run, state, bench, _ending(state, stop, max(limit, goal)))
             bench = bench.showing(run)

@@ -1,6 +1,7 @@
 """The tab's part of a workspace file. Its field names are the format: add, but never rename."""
 
 from dataclasses import replace
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -21,6 +22,8 @@ from engine.files.documents import numbers
 from engine.files.networks import NetworkDocument
 from engine.languages.catalog import SavedTask
 from engine.scn.network import Network
+
+Position = Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]
 
 
 class SavedMoment(msgspec.Struct, frozen=True, kw_only=True):
@@ -128,11 +131,11 @@ class SavedTab(msgspec.Struct, frozen=True, kw_only=True):
     run: SavedRun | None
     outlook: Outlook
     own_tasks: tuple[SavedTask, ...] = ()
-    pace: int = 3
+    pace: Position = 3
     stop_when_solved: bool = True
     hidden_layers: tuple[str, ...] = ()
-    panel: int = 0
-    step: int = 0
+    panel: Position = 0
+    step: Position = 0
 
     def bench(self) -> Bench:
         trained = self.network.trained()
@@ -140,7 +143,7 @@ class SavedTab(msgspec.Struct, frozen=True, kw_only=True):
             trained.network.kind,
             trained.network.units,
         )
-        if not (fits and min(self.seed, self.index) >= 0 and self.outlook.suits(trained.network)):
+        if not (fits and self.outlook.suits(trained.network)):
             raise InputError("The Dynamics tab's settings do not fit its network.")
         bench = Bench(trained, self.recipe, self.seed, self.index, finished=self.finished)
         return self.run.attached_to(bench) if self.run else bench
@@ -155,5 +158,5 @@ def _remembers(memory: Memory | None, network: Network) -> bool:
         memory.velocity.shape == memory.variance.shape == moments
         and memory.states.shape[1:] == (network.units,)
         and memory.symbols.shape == memory.states.shape[:1]
-        and bool((memory.symbols < len(network.alphabet)).all())
+        and bool(np.isin(memory.symbols, range(len(network.alphabet))).all())
     )

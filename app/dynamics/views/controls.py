@@ -4,10 +4,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
 from app.dynamics.recipe_form import RecipeForm
-from app.dynamics.state.jobs import MAX_SEED
+from app.dynamics.state.bench import MAX_SEED
 from app.dynamics.state.model import Model
 from app.dynamics.state.pace import PACES
-from app.dynamics.state.scene import Scene
 from app.languages.chooser import TaskChooser
 from app.shell.controls import (
     button,
@@ -28,7 +27,7 @@ _SHARPEN = (
     "Impose the paper's criteria exactly, using only the training strings, and watch the depth "
     "climb. What results is built in, not learned. Edit ▸ Undo takes it back."
 )
-_FINE_TUNE = "Train a solution further and more gently on the same strings. Its depth is learned."
+_FINE_TUNE = "Refine a solution on its training range, fixing no weight. Its depth is learned."
 
 
 class TrainButtons(QWidget):
@@ -100,11 +99,10 @@ class Controls(Form):
         new_seed = icon_button(
             "New seed", "Start from other random weights.", self.next_seed, "dice-5-outline"
         )
-        self._seed_row = QWidget()
-        self._seed_row.setLayout(row((self.seed, 1), new_seed, gap=2))
-        self.add_row("Seed", self._seed_row, self.seed.accessibleDescription()).setAccessibleName(
-            ""
-        )
+        seed_row = QWidget()
+        seed_row.setLayout(row((self.seed, 1), new_seed, gap=2))
+        self.add_row("Seed", seed_row, self.seed.accessibleDescription())
+        seed_row.setAccessibleName("")  # The name is the spin box's.
         self.recipes = self.add(RecipeForm(model.bench.task))
         self.stop = self.recipes.more.add(
             check_box("Stop when solved", "Untick it to see whether the solution lasts.", True)
@@ -122,10 +120,6 @@ class Controls(Form):
     def next_seed(self) -> None:
         self._model.set_seed((self._model.bench.seed + 1) % (MAX_SEED + 1))
 
-    def show_scene(self, scene: Scene) -> None:
-        further = scene.trained.origin.sharpened and self._model.activity != "sharpening"
-        relabel(self.sharpen, "Sharpen further" if further else "Sharpen", _SHARPEN, None)
-
     def _choose_task(self, task: Task) -> None:
         if task != self._model.bench.task:
             self.recipes.set_task(task)
@@ -138,7 +132,9 @@ class Controls(Form):
                 self.examples.setCurrentIndex(-1)
 
     def _show_model(self) -> None:
-        bench = self._model.bench
+        bench = self._model.settled
+        further = " further" if bench.trained.origin.sharpened else ""
+        relabel(self.sharpen, f"Sharpen{further}", _SHARPEN, None)
         self._pace_words.setText(self._model.pace.words)
         if (settings := (bench.task, bench.recipe, bench.seed)) != self._shown:
             self._shown = settings

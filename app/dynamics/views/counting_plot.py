@@ -31,7 +31,7 @@ class CountingPlot(ScenePlot):
             "Drag to go to any step."
         )
         super().__init__("Counting plot", tip, "step", "distance to fixed point", scene)
-        self._step, self._floor = 0, 1
+        self._step, self._powers = 0, (0, 0)
         self.add_sheet(self._draw_curves, kept=True)
         self._cursor = self.add_sheet(self._draw_cursor)
         self.restyle()
@@ -44,11 +44,13 @@ class CountingPlot(ScenePlot):
     def prepare(self) -> list[KeyEntry]:
         curves = self.shown.curves
         least = min(np.fmin.reduce(curve.distances, initial=0.1) for curve in curves)
-        floor = math.floor(math.log10(least))
-        if floor != self._floor:
-            self._floor = floor
-            self.plot.getAxis("left").setTicks(decades(floor, 0))
-        self.frame((0.5, max(len(self.shown.walk), 1) + 0.5), (floor - 0.1, 0.25))
+        most = max(np.fmax.reduce(curve.distances, initial=least * 1.01) for curve in curves)
+        floor, ceiling = powers = math.floor(math.log10(least)), math.ceil(math.log10(most))
+        if powers != self._powers:
+            self._powers = powers
+            self.plot.getAxis("left").setTicks(decades(*powers))
+        margin = 0.06 * (ceiling - floor)
+        self.frame((0.5, max(len(self.shown.walk), 1) + 0.5), (floor - margin, ceiling + margin))
         return [KeyEntry(words.short(curve.label, 32), _ink(curve)) for curve in curves]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -10,7 +10,7 @@ from app.dynamics.state.scene import Scene
 from app.dynamics.state.stage import Stage
 from app.dynamics.views.space_marks import mapped_symbols
 from app.dynamics.views.space_plot import LAYERS, SpacePlot
-from app.shell.controls import choice, describe, icon_button, label
+from app.shell.controls import choice, describe, icon_button, label, relabel
 from app.shell.layout import Card, row
 from engine.arrays import Floats
 from engine.dynamics.plane import unit_name
@@ -38,12 +38,7 @@ class SpaceCard(Card):
             partial(stage.look, releases=()),
             "eraser",
         )
-        fit = icon_button(
-            "Whole space",
-            "Zoom out to the whole space.",
-            self.plot.show_whole_space,
-            "fit-to-screen-outline",
-        )
+        self._zoom = icon_button("", "", self._toggle_zoom, "magnify-scan")
         self._across = describe(choice(), "Across", "What to draw along the horizontal axis.")
         self._up = describe(choice(), "Up", "The unit to draw along the vertical axis.")
         self._up.setPlaceholderText("component 2")
@@ -58,7 +53,7 @@ class SpaceCard(Card):
             )
         )
         super().__init__(
-            row(*self.switches.values(), None, self._clear, self.flow, fit, gap=3),
+            row(*self.switches.values(), None, self._clear, self.flow, self._zoom, gap=3),
             self._plane_row,
             (self.plot, 1),
         )
@@ -67,6 +62,8 @@ class SpaceCard(Card):
         self._across.currentIndexChanged.connect(self._choose_plane)
         self._up.currentIndexChanged.connect(self._choose_plane)
         self.plot.clicked.connect(self._release)
+        self.plot.view.sigRangeChanged.connect(self._offer_zoom)
+        self._offer_zoom()
         self.show_scene(stage.scene)
 
     def show_scene(self, scene: Scene) -> None:
@@ -103,6 +100,18 @@ class SpaceCard(Card):
         switch.setChecked(True)
         switch.toggled.connect(partial(self.plot.show_layer, layer))
         return switch
+
+    def _offer_zoom(self) -> None:
+        if self.plot.zoomed:
+            relabel(
+                self._zoom, "Whole space", "Zoom out to the whole space.", "fit-to-screen-outline"
+            )
+        else:
+            tip = "Zoom in to the states that training strings visit."
+            relabel(self._zoom, "Zoom to states", tip, "magnify-scan")
+
+    def _toggle_zoom(self) -> None:
+        (self.plot.show_whole_space if self.plot.zoomed else self.plot.show_visited)()
 
     def _choose_flow(self, place: int) -> None:
         symbol, twice = divmod(place - 1, 2)

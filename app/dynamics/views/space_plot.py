@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainterPath, QWheelEvent
@@ -88,10 +89,13 @@ class SpacePlot(ScenePlot):
         """Close in on the states that training strings visit."""
         points = self.shown.plane.project(self.shown.portrait.visited)
         low, high = points.min(axis=0), points.max(axis=0)
-        (x, y), reach = (low + high) / 2, max(0.7 * (high - low).max(), NARROWEST)
-        whole = self.shown.plane.box
-        wide = 2 * reach >= whole.right - whole.left
-        self._show_box(whole if wide else Box(x - reach, x + reach, y - reach, y + reach))
+        sizes = np.maximum(high - low, max((high - low).max() / 20, NARROWEST))
+        (left, bottom), (right, top) = low - 0.2 * sizes, low + 1.2 * sizes
+        self._show_box(Box(left, right, bottom, top))
+
+    @property
+    def zoomed(self) -> bool:
+        return not np.allclose(self.view.viewRange(), self._ranges(self.shown.plane.box))
 
     def zoom_to(self, fixed: FixedPoint, span: float) -> None:
         x, y = self.shown.plane.project(fixed.point)
@@ -135,9 +139,9 @@ class SpacePlot(ScenePlot):
         # Nobody can hold a pointer within 1e-9 of a point, so a near miss counts as a hit.
         fixed = self._fixed_point_near(pixel)
         x, y = self.shown.plane.project(fixed.point) if fixed else lens.points(pixel.toTuple())
-        span = min(lens.right - lens.left, lens.top - lens.bottom)
+        span, wider = sorted((lens.right - lens.left, lens.top - lens.bottom))
         factor = (0.75 if span > 0.05 else 0.45) ** (event.angleDelta().y() / 120)
-        if span * factor > self.shown.plane.box.right - self.shown.plane.box.left:
+        if factor > 1 and wider * factor > self.shown.plane.box.right - self.shown.plane.box.left:
             self.show_whole_space()
         elif span * factor > NARROWEST:
             xs = x + (lens.left - x) * factor, x + (lens.right - x) * factor
@@ -155,9 +159,12 @@ class SpacePlot(ScenePlot):
             (self.show_visited if sharpened else self.show_whole_space)()
 
     def _show_box(self, box: Box) -> None:
-        margin = _MARGIN * (box.right - box.left)
-        below = margin * (3.5 * theme.scale if self.shown.plane.note else 1)  # Room for the note.
-        self.frame((box.left - margin, box.right + margin), (box.bottom - below, box.top + margin))
+        self.frame(*self._ranges(box))
+
+    def _ranges(self, box: Box) -> tuple[tuple[float, float], tuple[float, float]]:
+        beside, above = _MARGIN * (box.right - box.left), _MARGIN * (box.top - box.bottom)
+        below = above * (4.5 if self.shown.plane.note else 1)  # Room for the note.
+        return (box.left - beside, box.right + beside), (box.bottom - below, box.top + above)
 
     def _click(self, event: MouseClickEvent) -> None:
         pixel, plane = event.scenePos() - self.view.scenePos(), self.shown.plane

@@ -17,6 +17,7 @@ from app.shell.theme import theme
 from engine.arrays import Floats
 
 _NEAR_PIXELS = 5
+_MOST_POINTS = 200  # Of each eigenvalue's curve.
 _BIFURCATION_SHAPES = {"flip": "d", "fold": "s", "Neimark–Sacker": "o"}
 
 
@@ -34,6 +35,11 @@ class TimePlot(ScenePlot):
 
     def draw(self, sketch: Sketch, history: History) -> None:
         raise NotImplementedError
+
+    def labels(self) -> list[str]:
+        """Those of the run. Sharpening, editing and noise came after it."""
+        bench = self.shown.bench
+        return (bench.visiting(bench.run.at) if bench.run else bench).trained.origin.labels
 
     def frame_time(self, ys: tuple[float, float]) -> None:
         """The axis grows in jumps, so that it is seldom drawn again."""
@@ -119,11 +125,8 @@ class ErrorPlot(TimePlot):
     def draw(self, sketch: Sketch, history: History) -> None:
         lens = sketch.lens
         top, largest, _ = self._scales
-        steps = self.over_time(sketch, history, history.reaches / largest * top)
-        changes = np.flatnonzero(np.diff(history.reaches, prepend=-1))
-        edges = np.append(steps[changes, 0], steps[-1, 0]).tolist()
-        for left, right, y in zip(edges, edges[1:], steps[changes, 1].tolist(), strict=False):
-            sketch.block(round(left), y, round(right), lens.height, theme.brush("right", 0.2))
+        reaches = self.over_time(sketch, history, history.reaches / largest * top)
+        sketch.steps(reaches, theme.brush("right", 0.2))
         for strings in history.retunings:
             sketch.upright(strings, theme.pen("warning", dashed=True))
         sketch.graph(self.over_time(sketch, history, history.errors), "text", bold=True)
@@ -170,7 +173,7 @@ class EigenvaluePlot(TimePlot):
         for symbol in self._symbols():
             for rank in range(history.rates.shape[2]):
                 pixels = self.over_time(sketch, history, history.rates[:, symbol, rank])
-                sketch.graph(pixels, symbol, bold=not rank)
+                sketch.graph(pixels[:: -1 - len(pixels) // _MOST_POINTS], symbol, bold=not rank)
         for pixel, _, symbol, kind in self._bifurcations(history):
             shape = _BIFURCATION_SHAPES[kind]
             sketch.mark(shape, pixel, 9, theme.brush("ground"), theme.pen(symbol, 1.5))

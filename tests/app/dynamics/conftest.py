@@ -96,4 +96,12 @@ def new_user(show, qtbot, until):
 
 @pytest.fixture
 def user(new_user):
+    """Before the shipped network, without the history that the tab would now retrain for it."""
+    tab = DynamicsTab()
+    tab.model.halt()
+    return new_user(tab)
+
+
+@pytest.fixture
+def historian(new_user):
     return new_user(DynamicsTab())

@@ -80,7 +80,8 @@ def test_sharpening_deepens_is_labelled_gives_way_to_noise_and_can_be_undone(use
     user.settle()
     assert 20 < user.scene.standing.noisy_depth < 150
     assert "state noise σ = 1×10⁻⁶" in user.tab.status
-    user.undo()
+    assert user.find("Sharpen further").isVisible()
+    user.click("Undo")
     assert user.scene.network is before
 
 

@@ -9,6 +9,7 @@ from app.dynamics.tab import DynamicsTab
 from app.shell.export import save_figure
 from engine.errors import InputError
 from engine.files.examples import opening_network
+from engine.files.networks import save_network
 from engine.files.workspaces import open_workspace, save_workspace
 
 
@@ -19,31 +20,36 @@ def reopened(user, new_user, path):
     return new_user(tab)
 
 
-def test_a_workspace_reopens_in_mid_history_and_trains_on_identically(user, new_user, tmp_path):
-    user.type("Moment", "777", enter=True)
-    user.type("String", "a^12b^12c^12")
-    user.click("End of string")
-    user.click("Eigenvectors")
-    user.click_at(user.tab.space.plot, (0.5, 0.5))
-    other = reopened(user, new_user, tmp_path / "work.cascade")
-    assert other.scene.outlook == user.scene.outlook
-    assert (other.tab.steps.step, other.tab.space.plot.layers) == (36, user.tab.space.plot.layers)
-    assert np.array_equal(other.scene.history.rates, user.scene.history.rates)
+def test_a_workspace_reopens_in_mid_history_and_trains_on_identically(
+    historian, new_user, tmp_path
+):
+    historian.type("Moment", "777", enter=True)
+    historian.type("String", "a^12b^12c^12")
+    historian.click("End of string")
+    historian.click("Eigenvectors")
+    historian.click_at(historian.tab.space.plot, (0.5, 0.5))
+    other = reopened(historian, new_user, tmp_path / "work.cascade")
+    assert other.scene.outlook == historian.scene.outlook
+    assert (other.tab.steps.step, other.tab.space.plot.layers) == (
+        36,
+        historian.tab.space.plot.layers,
+    )
+    assert np.array_equal(other.scene.history.rates, historian.scene.history.rates)
     other.find("Pace").setValue(5)
     other.click("Continue")
     assert np.array_equal(other.scene.network.V, opening_network().network.V)
 
 
-def test_a_workspace_keeps_an_edit_apart_from_the_run(user, new_user, tmp_path):
-    user.tab.model.edit(("W", 0, 0, 0), 7.0)
-    other = reopened(user, new_user, tmp_path / "work.cascade")
+def test_a_workspace_keeps_an_edit_apart_from_the_run(historian, new_user, tmp_path):
+    historian.tab.model.edit(("W", 0, 0, 0), 7.0)
+    other = reopened(historian, new_user, tmp_path / "work.cascade")
     assert other.scene.network.W[0, 0, 0] == 7
     other.type("Moment", "100", enter=True)
     assert not other.scene.trained.origin.edited
 
 
-def test_a_saved_state_that_makes_no_sense_is_refused(user):
-    good = user.tab.save_state()
+def test_a_saved_state_that_makes_no_sense_is_refused(historian):
+    good = historian.tab.save_state()
     run, last = good.run, good.run.checkpoints[-1]
     stray = type(last.memory)(**vars(last.memory) | {"symbols": last.memory.symbols + 9})
     for bad in (
@@ -77,6 +83,15 @@ def test_a_history_is_not_attached_to_weights_that_it_did_not_make(user):
     assert (user.scene.network, user.scene.history) == (trained.network, None)
 
 
+def test_a_network_with_an_impossible_seed_is_refused_and_nothing_is_lost(user, tmp_path):
+    before, trained = user.scene.bench, opening_network()
+    origin = replace(trained.origin, seed=-1)
+    save_network(tmp_path / "odd.json", type(trained)(trained.network, trained.task, origin))
+    with pytest.raises(InputError, match="seed"):
+        user.tab.open_file(tmp_path / "odd.json", "network")
+    assert user.tab.model.bench is before
+
+
 def test_tables_are_exported(user, answers, tmp_path):
     answers += [tmp_path / "path.csv", tmp_path / "points.csv"]
     user.export("trajectory")
@@ -90,18 +105,18 @@ def test_tables_are_exported(user, answers, tmp_path):
 
 
 @pytest.mark.parametrize("entry", ["step-through as GIF", "training as GIF"])
-def test_a_gif_moves_and_leaves_the_tab_as_it_was(user, answers, tmp_path, monkeypatch, entry):
+def test_a_gif_moves_and_leaves_the_tab_as_it_was(historian, answers, tmp_path, monkeypatch, entry):
     monkeypatch.setattr("app.dynamics.exports._TRAINING_FRAMES", 4)
-    user.type("String", "a")
-    before = user.scene.bench
+    historian.type("String", "a")
+    before = historian.scene.bench
     answers.append(tmp_path / "film.gif")
-    user.export(entry)
+    historian.export(entry)
     with Image.open(tmp_path / "film.gif") as film:
         assert film.n_frames >= 4
-    assert (user.scene.bench, user.tab.steps.step) == (before, 0)
+    assert (historian.scene.bench, historian.tab.steps.step) == (before, 0)
 
 
-def test_every_exported_figure_says_what_was_imposed(user, tmp_path):
-    for figure in user.tab.figures():
+def test_every_exported_figure_says_what_was_imposed(historian, tmp_path):
+    for figure in historian.tab.figures():
         save_figure(figure, tmp_path / "figure.svg")
         assert "oscillating start" in (tmp_path / "figure.svg").read_text("utf-8"), figure.name

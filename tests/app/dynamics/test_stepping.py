@@ -112,7 +112,7 @@ def test_each_layer_switches_off(user):
         assert plot.grab(middle).toImage() != before
     blank = plot.grab(middle).toImage()
     places = ((x, y) for x in range(0, blank.width(), 2) for y in range(0, blank.height(), 2))
-    assert len({blank.pixel(x, y) for x, y in places}) == 1
+    assert len({blank.pixel(x, y) for x, y in places}) <= 2  # The ground, and the square.
 
 
 def test_a_wide_network_is_shown_in_a_chosen_pair_of_units(user):

@@ -73,6 +73,7 @@ def test_the_learning_rate_changes_in_mid_run_and_the_timeline_replays_it(user):
     first = user.scene.bench.recipe
     user.train_slowly()
     user.find("Learning rate").setValue(0.05)
+    user.find("Strings").setValue(600)
     changed_at = user.tab.model.bench.strings
     assert user.tab.model.activity == "training"
     user.find("Pace").setValue(5)
@@ -92,26 +93,27 @@ def test_reset_keeps_the_seed_and_new_seed_does_not(user):
     assert not same(user.scene.network, untrained)
 
 
-def test_going_back_and_training_on_cuts_the_run_and_undo_restores_it(user):
-    last = user.scene.bench.strings
-    user.click_at(user.tab.history.plot, (last / 2, 0.1))
-    back = user.scene.bench.strings
+def test_going_back_and_training_on_cuts_the_run_and_undo_restores_it(historian):
+    last = historian.scene.bench.strings
+    historian.click_at(historian.tab.history.plot, (last / 2, 0.1))
+    back = historian.scene.bench.strings
     assert abs(back - last / 2) < 25
     assert same(
-        user.scene.network, trained_at_once(user.scene.bench, (user.scene.bench.recipe, back))
+        historian.scene.network,
+        trained_at_once(historian.scene.bench, (historian.scene.bench.recipe, back)),
     )
-    user.click("Single step")
-    assert user.scene.history.strings[-1] == back + 1
-    user.undo()
-    assert user.scene.history.strings[-1] == last
+    historian.click("Single step")
+    assert historian.scene.history.strings[-1] == back + 1
+    historian.undo()
+    assert historian.scene.history.strings[-1] == last
 
 
-def test_replay_runs_through_the_recorded_checkpoints(user):
-    last = user.scene.bench.strings
-    user.type("Moment", str(last - 50), enter=True)
-    user.click("Replay training")
-    assert user.scene.bench.strings == last
-    assert user.find("Train").isVisible()
+def test_replay_runs_through_the_recorded_checkpoints(historian):
+    last = historian.scene.bench.strings
+    historian.type("Moment", str(last - 50), enter=True)
+    historian.click("Replay training")
+    assert historian.scene.bench.strings == last
+    assert historian.find("Train").isVisible()
 
 
 def test_a_failed_run_gives_the_paper_s_odds_and_finds_a_seed_that_solves(user):
@@ -130,11 +132,20 @@ def test_a_failed_run_gives_the_paper_s_odds_and_finds_a_seed_that_solves(user):
 def test_a_run_that_diverges_says_so_and_keeps_its_last_good_network(user, monkeypatch):
     monkeypatch.setattr("engine.bptt.stack.DIVERGED_WEIGHT", 300)
     user.find("Learning rate").setValue(30)
+    user.find("Strings").setValue(1000)
     user.train()
     assert "ran away" in user.advice
     assert np.abs(user.scene.network.W).max() < 300
     user.click("Lower the rate")
     assert user.find("Learning rate").value() == 3
+
+
+def test_a_failure_at_an_enormous_rate_blames_the_rate(user):
+    user.find("Learning rate").setValue(500)
+    user.find("Strings").setValue(100)
+    user.train()
+    assert "unusually high" in user.advice
+    assert not user.scene.trained.origin.retuned
 
 
 def test_a_run_that_goes_on_marks_when_the_solution_is_found_and_lost(user):
