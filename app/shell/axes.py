@@ -26,6 +26,7 @@ class Axes(pg.GraphicsWidget):
         self._axes = {side: pg.AxisItem(side, linkView=self.view, parent=self) for side in _CELLS}
         for side, axis in self._axes.items():
             axis.enableAutoSIPrefix(False)  # Once the axis has a label, this call rescales it.
+            axis.label.document().setUseDesignMetrics(True)  # So that it scales for print.
             axis.setZValue(0.5)
             self.layout.addItem(axis, *_CELLS[side])
         self.hideAxis("right")

@@ -31,7 +31,7 @@ FORMATS = ("png", "svg", "pdf")
 _PIXELS_PER_INCH = 96
 _PNG_SCALE = 3  # 288 dots per inch
 _MARGIN = 8
-_UNSEEN_SIZE = QSize(720, 540)
+_LEAST_SIZE = QSize(400, 300)
 
 
 def format_of(path: Path) -> str:
@@ -117,13 +117,12 @@ def _paint(figure: Figure, device: QPaintDevice) -> None:
 def _for_print(figure: Figure) -> Iterator[None]:
     """Dress the figure for paper, with nothing drawn from a cache of pixels."""
     size = figure.size()
-    if not figure.isVisible() and figure.parent() is not None:
-        figure.resize(_UNSEEN_SIZE.boundedTo(figure.maximumSize()))
+    figure.resize(size.expandedTo(_LEAST_SIZE))
     try:
         with theme.printing():
-            figure.apply_theme()
-            figure.grab()  # Axes learn how wide their numbers are only by being painted.
-            figure.grab()
+            for _ in range(2):  # Axes learn how wide their numbers are only by being painted.
+                figure.apply_theme()
+                figure.grab()
             with _uncached(figure):
                 yield
     finally:

@@ -99,6 +99,7 @@ class TextField(QLineEdit):
     def __init__(self, name: str, tip: str, placeholder: str = "") -> None:
         super().__init__(placeholderText=placeholder, maxLength=1_000_000)
         describe(self, name, tip)
+        self.setAcceptDrops(False)  # Files that are dropped here are for the window.
         self.message = Line()
         self.error: InputError | None = None
         self.marked: range | None = None

@@ -143,6 +143,7 @@ class Plot(Figure):
 
     def _arrange(self) -> None:
         super()._arrange()
+        self.plot.layout.activate()
         rooms = {"bottom": self.plot.width() - 50, "left": self.plot.height() - 30 * theme.scale}
         for side, text in self._labels.items():  # A long label shrinks, rather than overflow.
             length = QFontMetricsF(theme.font()).horizontalAdvance(text) or 1

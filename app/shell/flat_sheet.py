@@ -27,6 +27,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+_EVERY_PROPERTY = 2**32 - 1
 _Dirty = QPaintEngine.DirtyFlag
 
 
@@ -90,13 +91,16 @@ class _Engine(QPaintEngine):
             self.drawPath(path)
 
     def drawTextItem(self, origin: Any, item: QTextItem) -> None:
-        with self._on_paper(self.painter().combinedTransform()) as paper:
+        box = QRectF(0, -item.ascent(), item.width(), item.ascent() + item.descent())
+        with self._on_paper(self.painter().combinedTransform(), box.translated(origin)) as paper:
             paper.setPen(self.painter().pen().color())
-            paper.setFont(item.font())
+            font = item.font()
+            font.setResolveMask(_EVERY_PROPERTY)  # Or rich text takes its size from the paper.
+            paper.setFont(font)
             paper.drawText(origin, item.text())
 
     def drawImage(self, target: Any, image: Any, source: Any, *_: Any) -> None:
-        with self._on_paper(self.painter().combinedTransform()) as paper:
+        with self._on_paper(self.painter().combinedTransform(), QRectF(target)) as paper:
             paper.drawImage(target, image, source)
 
     def drawPixmap(self, target: Any, pixmap: Any, source: Any) -> None:
@@ -109,20 +113,22 @@ class _Engine(QPaintEngine):
         pen.setWidthF(width)
         pen.setCosmetic(False)
         path = transform.map(path)
-        if path.controlPointRect().adjusted(-width, -width, width, width).intersects(self._page):
+        box = path.controlPointRect().adjusted(-width, -width, width, width)
+        if box.intersects(self._page):
             brush = QBrush(brush)
             if brush.gradient():
                 brush.setTransform(brush.transform() * transform)
-            with self._on_paper(QTransform()) as paper:
+            with self._on_paper(QTransform(), box) as paper:
                 paper.setPen(pen)
                 paper.setBrush(brush)
                 paper.drawPath(path)
 
     @contextmanager
-    def _on_paper(self, transform: QTransform) -> Iterator[QPainter]:
+    def _on_paper(self, transform: QTransform, box: QRectF) -> Iterator[QPainter]:
+        """Only what crosses an edge is clipped, which keeps a file small and easy to edit."""
         paper, painter = self._paper, self.painter()
         paper.save()
-        if painter.hasClipping():
+        if painter.hasClipping() and not self._clip.contains(transform.mapRect(box)):
             paper.setClipPath(self._clip)
         paper.setTransform(transform, combine=True)
         paper.setOpacity(painter.opacity())

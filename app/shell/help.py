@@ -2,11 +2,13 @@
 
 import re
 
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 import resources
 from app.shell.controls import describe
 from app.shell.layout import stack
+from app.shell.theme import theme
 
 
 class HelpWindow(QDialog):
@@ -43,3 +45,7 @@ class HelpWindow(QDialog):
             if found:
                 blocks += [f"## {heading}", *found]
         self.page.setMarkdown("\n\n".join(blocks) or "Nothing here mentions that.")
+        everything, spaced = QTextCursor(self.page.document()), QTextBlockFormat()
+        everything.select(QTextCursor.SelectionType.Document)
+        spaced.setTopMargin(theme.font().pixelSize() * 0.7)
+        everything.mergeBlockFormat(spaced)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 from app.shell.controls import action
 from app.shell.export import add_export_entries
+from app.shell.figure import Figure
 from app.shell.lessons import lessons
 from app.shell.preferences import preferences, recent_files
 from app.shell.tabs import TITLES
@@ -71,7 +72,7 @@ def _list_figures(menu: QMenu, window: "Window") -> None:
     for old in menu.findChildren(QMenu):
         old.deleteLater()
     menu.clear()
-    for figure in window.tabs.front.figures():
+    for figure in filter(Figure.isVisible, window.tabs.front.figures()):
         add_export_entries(_submenu(menu, _literal(figure.name)), figure)
 
 

@@ -28,6 +28,9 @@ class Tab(QWidget):
     # What `open_file` takes: "network" for the format "cascade-lab/network", and so on,
     # and "text" for the user's own strings, grammars and tables.
     kinds: ClassVar[tuple[str, ...]] = ()
+    adds: ClassVar[
+        tuple[str, ...]
+    ] = ()  # Those of `kinds` that replace nothing, so need no prompt.
     state_type: ClassVar[type]  # Of what `save_state` returns.
 
     status_changed = Signal(str)

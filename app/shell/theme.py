@@ -88,7 +88,7 @@ class Theme(QObject):
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
         """The application's font, `size` times as large as ordinary text. Do not change it."""
-        return _font(round(TEXT_PIXELS * self.scale * size), bold)
+        return _font(round(TEXT_PIXELS * self.scale * size), bold, self.palette is PRINT)
 
     def icon(self, name: str, role: Role = "text") -> QIcon:
         """One of the Material Design Icons, such as "play". It follows the theme by itself."""
@@ -154,10 +154,12 @@ def _pen(palette: Palette, ink: Ink, alpha: float, width: float, dashed: bool) -
 
 
 @lru_cache(maxsize=128)
-def _font(pixels: int, bold: bool) -> QFont:
+def _font(pixels: int, bold: bool, scalable: bool) -> QFont:
     font = QApplication.font()
     font.setPixelSize(pixels)
     font.setBold(bold)
+    if scalable:  # Letters that are fitted to the screen's pixels have other widths on paper.
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
 
 

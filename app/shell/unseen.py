@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from app.shell.export import format_of, save_figure
@@ -27,17 +27,17 @@ def export_from_file(
     format_of(out)
     if QApplication.instance() is None:
         collect_on_gui_thread(QApplication(["cascade-lab"]))
+        qInstallMessageHandler(lambda *_: None)  # Qt remarks on having no screen.
         theme.install()
     tabs = Tabs()
     try:
         tab = _open(tabs, file)
-        figure = _named(tab.figures(), name)
         tabs.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         tabs.show()
         settle(tab)
         if string is not None:
             _type(tab, string)
-        reveal(figure)
+        figure = _bring_out(tab.figures(), name)
         figure.setFixedSize(*size)
         settle(tab)
         save_figure(figure, out)
@@ -68,9 +68,14 @@ def _open(tabs: Tabs, file: Path) -> Tab:
     return tabs.front
 
 
-def _named(figures: list[Figure], name: str | None) -> Figure:
+def _bring_out(figures: list[Figure], name: str | None) -> Figure:
     for figure in figures:
-        if name is None or figure.name.casefold() == name.casefold():
+        if name is None and figure.isVisible():
+            return figure
+        if name is not None and figure.name.casefold() == name.casefold():
+            reveal(figure)
+            if not figure.isVisible():
+                raise InputError(f"The figure {figure.name!r} does not apply to this file.")
             return figure
     names = ", ".join(figure.name for figure in figures)
     raise InputError(f"There is no figure {name!r} for this file; choose from {names}.")

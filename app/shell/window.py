@@ -100,9 +100,8 @@ class Window(QMainWindow):
         self.statusBar().addPermanentWidget(self.preparation)
         self.preparation.hide()
         self.setWindowIcon(QIcon(str(resources.FOLDER / "icons" / "application.svg")))
-        if not self.restoreGeometry(
-            cast(QByteArray, preferences().value("geometry", QByteArray()))
-        ):
+        remembered = cast(QByteArray, preferences().value("geometry", QByteArray()))
+        if not self.restoreGeometry(remembered):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize().shrunkBy(_FRAME)))
 
     def _connect(self) -> None:
@@ -128,7 +127,7 @@ class Window(QMainWindow):
 
     def _send_decoder(self, decoder: object) -> None:
         with reporting(self):
-            self.workspace.hand_to("Parse", lambda tab: tab.receive_decoder(decoder))
+            self.tabs.bring("Parse").receive_decoder(decoder)
 
     def _present(self, presenting: bool) -> None:
         self.tabs.set_presenting(presenting)

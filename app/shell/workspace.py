@@ -1,8 +1,6 @@
 """The user's work as a whole: whether it is saved, and everything that could replace it."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -60,8 +58,7 @@ class Workspace(QObject):
                 if opened:
                     self._mark_saved(path)
             else:
-                title = tab_for(kind, self._tabs.front_title)
-                opened = self.hand_to(title, lambda tab: tab.open_file(path, kind))
+                opened = self._open_in_tab(path, kind)
             if opened:
                 self._note_success(path)
 
@@ -73,14 +70,6 @@ class Workspace(QObject):
                 self.changed.emit()
                 return True
         return False
-
-    def hand_to(self, title: str, give: Callable[[Any], object]) -> bool:
-        """Replace a tab's work by calling `give` with the tab, if the user agrees."""
-        if not self.may_replace(title):
-            return False
-        give(self._tabs.tab(title))
-        self._tabs.bring(title)
-        return True
 
     def save(self) -> bool:
         return self._save_to(self.path) if self.path else self.save_as()
@@ -126,6 +115,15 @@ class Workspace(QObject):
                     self._note_change(title)
                 return True
         return False
+
+    def _open_in_tab(self, path: Path, kind: str) -> bool:
+        title = tab_for(kind, self._tabs.front_title)
+        tab = self._tabs.tab(title)
+        if kind not in tab.adds and not self.may_replace(title):
+            return False
+        tab.open_file(path, kind)
+        self._tabs.bring(title)
+        return True
 
     def _restore(self, path: Path) -> bool:
         if not self.may_replace():

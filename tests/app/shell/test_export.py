@@ -41,7 +41,7 @@ def tab(show):
     tab.body.addWidget(tab.plot)
     tab.complaints = []
     tab.complained.connect(tab.complaints.append)
-    return show(tab, (600, 240))
+    return show(tab, (700, 330))
 
 
 def choose(figure, text):
@@ -73,6 +73,8 @@ def test_an_svg_has_real_text_in_which_markup_stays_text(tab, answers, tmp_path)
     for wanted in ("Cross", "<b>x</b> & more", "<i>line</i>", "height", "0.4"):
         assert wanted in words
     assert not list(svg.iter(SVG + "image"))
+    sizes = {text.text.strip(): float(text.get("font-size")) for text in svg.iter(SVG + "text")}
+    assert sizes["0.4"] < sizes["height"] < sizes["Cross"]
     line = next(g for g in svg.iter(SVG + "g") if g.get("stroke") == LIGHT.symbols[1])
     clipped = [g for g in svg.iter(SVG + "g") if g.get("clip-path") and line in g.iter()]
     assert clipped

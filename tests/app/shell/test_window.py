@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from app.shell.export import save_figure
 from app.shell.figure import Figure
 from app.shell.focus import in_reading_order
+from app.shell.lessons import reveal
 from app.shell.tabs import TITLES
 from app.shell.theme import theme
 from tests.app.menus import choose, entries
@@ -91,16 +92,18 @@ def test_every_tab_fits_a_small_screen_even_when_presenting(whole_window, qtbot,
         qtbot.keyClick(whole_window, Qt.Key.Key_F5)
 
 
-def test_every_figure_is_on_the_file_menu_and_exports(whole_window, tmp_path):
+def test_every_figure_on_screen_is_on_the_file_menu_and_exports(whole_window, tmp_path):
     for title in TITLES:
-        figures = whole_window.tabs.bring(title).figures()
-        assert len(figures) == len(whole_window.tabs.front.findChildren(Figure))
-        listed = [entry.text() for entry in entries(whole_window, "File", "Export figure")]
-        assert listed == [figure.name for figure in figures]
-        assert len(set(listed)) == len(listed)
-        for figure in figures:
-            save_figure(figure, tmp_path / "figure.svg")
-            assert b"<text" in (tmp_path / "figure.svg").read_bytes(), figure.name
+        tab, exported = whole_window.tabs.bring(title), 0
+        for figure in tab.findChildren(Figure):
+            reveal(figure)
+            listed = [entry.text() for entry in entries(whole_window, "File", "Export figure")]
+            assert listed.count(figure.name) == figure.isVisible()
+            if figure.isVisible():
+                save_figure(figure, tmp_path / "figure.svg")
+                assert b"<text" in (tmp_path / "figure.svg").read_bytes(), figure.name
+                exported += 1
+        assert exported >= 2
 
 
 def test_help_opens_on_the_tab_in_front_and_can_be_searched(window, qtbot):

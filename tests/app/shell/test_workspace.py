@@ -163,14 +163,21 @@ def test_a_dropped_file_goes_to_its_tab(window, tmp_path, front, content, taker)
     assert texts(window)[taker].endswith(content)
 
 
-def test_only_the_work_that_would_be_replaced_is_asked_about(window, answers):
+def test_only_the_work_that_would_be_replaced_is_asked_about(window, answers, tmp_path):
+    (tmp_path / "file").write_text("a b")
     write(window, "precious")
-    window.tabs.bring("Decoder").decoder_sent.emit("a decoder")
-    assert texts(window)["Parse"] == "a decoder"
-    write(window, "my parser", "Parse")
     answers.append(None)
-    window.tabs.bring("Decoder").decoder_sent.emit("another decoder")
-    assert texts(window) == {"Dynamics": "precious", "Parse": "my parser", "Decoder": ""}
+    drop(window, tmp_path / "file")
+    window.tabs.bring("Parse")
+    drop(window, tmp_path / "file")
+    assert texts(window) == {"Dynamics": "precious", "Parse": "text: a b"}
+
+
+def test_one_tab_hands_over_to_another(window):
+    window.tabs.bring("Decoder").decoder_sent.emit("a decoder")
+    assert (window.tabs.front_title, texts(window)["Parse"]) == ("Parse", "a decoder")
+    window.tabs.bring("Experiments").network_chosen.emit("a run")
+    assert (window.tabs.front_title, texts(window)["Dynamics"]) == ("Dynamics", "a run")
 
 
 def test_saving_over_the_file_that_is_being_opened_opens_the_new_save(window, answers, path):
