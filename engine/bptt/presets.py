@@ -12,6 +12,7 @@ from engine.languages.own import same_language
 from engine.languages.task import Task
 
 PRESETS = {recipe.name: recipe for recipe in (RELIABLE, PAPER, HILL_CLIMBING)}
+_USUAL_RANGE = 10
 
 
 class _Tuning(NamedTuple):
@@ -44,13 +45,29 @@ _OWN_LANGUAGE = _Tuning(8, "random", 0.3, 0.1, 0.07, strings=50_000)
 def preset(name: str, task: Task) -> Recipe:
     if name not in PRESETS:
         raise InputError(f"There is no recipe {name!r}; choose from {', '.join(PRESETS)}.")
-    recipe = PRESETS[name]
+    recipe = _for_language(PRESETS[name], task)
+    if name == RELIABLE.name and isinstance(task, CountingTask) and task.max_n > _USUAL_RANGE:
+        return _for_longer_counts(recipe, task.max_n / _USUAL_RANGE)
+    return recipe
+
+
+def _for_longer_counts(recipe: Recipe, stretch: float) -> Recipe:
+    """A longer count needs finer weights, so V moves more slowly and for longer."""
+    return replace(
+        recipe,
+        state_rate_scale=float(f"{recipe.state_rate / recipe.learning_rate / stretch**3:.2g}"),
+        strings=int(round(recipe.strings * stretch**2.5, -3)),
+        check_every=round(recipe.check_every * stretch**2),  # The strict test grows too.
+    )
+
+
+def _for_language(recipe: Recipe, task: Task) -> Recipe:
     if isinstance(task, CountingTask) and len(task.alphabet) <= 3:
         return recipe
     tuning = _tuning(task)
     # A nearly right network reads most of a long list at each test, so the tests are rarer.
     recipe = replace(recipe, check_every=max(recipe.check_every, (task.examples or 0) // 50))
-    if name != RELIABLE.name:
+    if recipe.name != RELIABLE.name:
         return replace(recipe, units=tuning.units)
     return replace(recipe, momentum=0.9, **tuning._asdict())
 

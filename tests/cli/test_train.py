@@ -54,6 +54,12 @@ def test_sharpened_networks_are_labelled_and_unsuited_ones_are_kept(tmp_path):
     assert row["sharpening_refused"]
 
 
+def test_the_defaults_follow_a_longer_training_range(tmp_path):
+    summary = train(tmp_path, "anbncn", "--up-to", 20, "--count", 8)
+    assert summary["solved"] >= 6
+    assert all(network["depth"] >= 20 for network in summary["networks"])
+
+
 def test_solving_none_is_no_error(tmp_path):
     result = run("train", "anbncn", "--strings", 5, "--out", tmp_path)
     assert result.exit_code == 0
