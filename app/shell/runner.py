@@ -19,8 +19,7 @@ _STACK_BYTES = 16 * 2**20  # The default on macOS is too small for Numba.
 class _Job:
     snapshots: Iterable[Any]
     needs_machine_code: bool
-    paused: bool
-    steps_allowed: int = 0  # While paused.
+    paused: bool = False
     newest: Any = None
     fresh: bool = False  # Whether the window has yet to see `newest`.
     ended: bool = False
@@ -60,14 +59,12 @@ class Runner(QThread):
     def paused(self) -> bool:
         return self._job is not None and self._job.paused
 
-    def begin(
-        self, snapshots: Iterable[Any], *, paused: bool = False, needs_machine_code: bool = True
-    ) -> None:
+    def begin(self, snapshots: Iterable[Any], *, needs_machine_code: bool = True) -> None:
         """Replace the current job. Unless told not to, it waits until the engine is compiled."""
         if self._shut:
             return
         with self._changed:
-            self._job = _Job(snapshots, needs_machine_code, paused)
+            self._job = _Job(snapshots, needs_machine_code)
             self._changed.notify()
             idle, self._working = not self._working, True
         if idle:
@@ -84,10 +81,6 @@ class Runner(QThread):
 
     def resume(self) -> None:
         self._steer(paused=False)
-
-    def step(self) -> None:
-        """Make one more snapshot, and pause."""
-        self._steer(paused=True, steps=1)
 
     def cancel(self) -> None:
         """Drop the job. This returns at once; the generator is closed when it next yields."""
@@ -124,12 +117,11 @@ class Runner(QThread):
             self.failed.emit("An unexpected error stopped the job.")
             raise job.error
 
-    def _steer(self, paused: bool, steps: int = 0) -> None:
+    def _steer(self, paused: bool) -> None:
         with self._changed:
             if self._job is None:
                 return
             self._job.paused = paused
-            self._job.steps_allowed = self._job.steps_allowed + steps if steps else 0
             self._changed.notify()
         self.state_changed.emit()
 
@@ -170,9 +162,6 @@ class Runner(QThread):
             while self._job is job:
                 able = machine_code_ready.is_set() or not job.needs_machine_code
                 early = since + self.interval - time.monotonic()
-                if able and job.steps_allowed:
-                    job.steps_allowed -= 1
-                    return True
                 if able and not job.paused and early <= 0:
                     return True
                 self._changed.wait(early if 0 < early < _POLL_SECONDS else _POLL_SECONDS)

@@ -11,7 +11,6 @@ class Transport(QWidget):
     """Positions run from 0 to `last`. `subject` ("string", say) goes into the buttons' names."""
 
     moved = Signal(int)
-    playing_changed = Signal(bool)
 
     def __init__(self, subject: str, step_ms: int = 450) -> None:
         super().__init__()
@@ -108,4 +107,3 @@ class Transport(QWidget):
         verb = "Pause" if self.playing else "Play"
         tip = f"{verb} the {self._subject} (Space)."
         relabel(self.play_button, f"{verb} {self._subject}", tip, verb.lower())
-        self.playing_changed.emit(self.playing)

@@ -64,14 +64,14 @@ def test_cancelling_from_a_snapshot_suppresses_the_ending(runner, until):
     assert runner.heard == [1]
 
 
-def test_a_paused_job_moves_one_step_at_a_time(runner, until):
-    numbers = iter(range(100))
-    runner.begin(numbers, paused=True)
-    for expected in ([0], [0, 1]):
-        runner.step()
-        until(lambda expected=expected: runner.heard == expected)
-    assert runner.paused
-    assert next(numbers) == 2
+def test_a_paused_job_stays_where_it_is_until_it_is_resumed(runner, until):
+    runner.interval = 3600
+    runner.begin(range(100))
+    until(lambda: runner.heard)
+    runner.pause()
+    runner.interval = 0
+    assert not runner.wait(120)
+    assert (runner.paused, runner.heard) == (True, [0])
     runner.resume()
     until(lambda: not runner.busy)
     assert runner.heard[-1] == ("done", 99)
@@ -119,5 +119,5 @@ def test_any_other_error_reaches_the_exception_hook(runner, until, qtbot):
 
 def test_nothing_begins_after_a_shutdown(runner):
     runner.shutdown()
-    runner.begin(range(3), paused=True)
-    assert not runner.isRunning()
+    runner.begin(range(3))
+    assert not runner.busy
