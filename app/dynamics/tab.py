@@ -162,6 +162,7 @@ class DynamicsTab(Tab):
         model.stage.scene_changed.connect(self._show_scene)
         model.changed.connect(self._catch_up)
         model.worked.connect(self.work_changed)
+        model.began_afresh.connect(self.steps.transport.to_start)  # Which shows every map at once.
         model.refused.connect(self.complain)
         model.undoable.connect(self._record)
         for view in (self.space.plot, self.counting, self.diagram):

@@ -33,7 +33,8 @@ def scientific(value: float) -> str:
 def eigenvalues(values: Iterable[complex]) -> str:
     """A complex pair is written once, with ±."""
     return ", ".join(
-        signed(value.real) + (f" ± {signed(value.imag)}i" if value.imag else "")
+        signed(value.real)
+        + (f" ± {signed(value.imag, 2 + (value.imag < 0.005))}i" if value.imag else "")
         for value in values
         if value.imag >= 0
     )

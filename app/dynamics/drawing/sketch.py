@@ -31,10 +31,10 @@ class Sketch:
         """Through successive pixels, clipped to the view, with a gap at each NaN."""
         self.lines(self.lens.clip(pixels[:-1], pixels[1:])[0], pen)
 
-    def graph(self, pixels: Floats, ink: Ink, bold: bool = False) -> None:
+    def graph(self, pixels: Floats, ink: Ink) -> None:
         """A long curve from left to right. Two thin strokes cost a tenth of one wide one."""
         path = pg.arrayToQPath(pixels[:, 0], pixels[:, 1].clip(-9, self.lens.height + 9), "finite")
-        for shift in (-0.35, 0.35) if bold else (0,):
+        for shift in (-0.35, 0.35):
             self.painter.strokePath(
                 path.translated(shift * theme.scale / 2, shift * theme.scale), theme.pen(ink)
             )

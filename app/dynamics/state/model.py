@@ -36,6 +36,7 @@ class Model(QObject):
     worked = Signal()  # There is something new that the user would miss.
     undoable = Signal(str, object)  # A name, and a function that both undoes and redoes it.
     refused = Signal(str)
+    began_afresh = Signal()
 
     def __init__(self, parent: QObject, trained: TrainedNetwork) -> None:
         super().__init__(parent)
@@ -121,6 +122,8 @@ class Model(QObject):
         self.halt()
         if self.bench.finished:
             self.reset()
+        if self.bench.is_untrained:
+            self.began_afresh.emit()
         run = self.bench.run
         solved_already = run is not None and self.bench.on_timeline and run.at.state.solved
         self._stopping = self.stop_when_solved and not solved_already

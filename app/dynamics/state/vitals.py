@@ -60,7 +60,7 @@ def history(timeline: Timeline[Vitals], alphabet: tuple[str, ...]) -> History:
         strings=strings,
         errors=_smoothed(strings, np.array([moment.error for moment in kept])),
         reaches=np.array([moment.note.reach for moment in kept]),
-        rates=np.copysign(np.abs(values), values.real),
+        rates=np.sort(np.copysign(np.abs(values), values.real)),  # So that curves never swap.
         bifurcations=tuple(
             (position, change)
             for position in range(1, len(kept))

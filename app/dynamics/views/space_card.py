@@ -31,6 +31,7 @@ class SpaceCard(Card):
             "release states under this symbol.",
         )
         self.flow.setMinimumContentsLength(9)
+        self.flow.setMinimumWidth(80)  # It gives way, rather than widen the card.
         self.flow.view().setMinimumWidth(150)
         self._clear = icon_button(
             "Clear released states",

@@ -148,13 +148,14 @@ class SpacePlot(ScenePlot):
             self.frame(xs, (y + (lens.bottom - y) * factor, y + (lens.top - y) * factor))
 
     def _follow(self, scene: Scene) -> None:
-        """The user's zoom stays, unless the space is another or sharpening has shrunk the orbit."""
-        origin = scene.trained.origin
-        sharpened = origin.sharpened and not scene.bench.on_timeline
+        """The user's zoom stays, until the network is another or sharpening shrinks its orbit."""
+        bench, origin = scene.bench, scene.trained.origin
+        sharpened = origin.sharpened and not bench.on_timeline
         if sharpened and origin.edited and self._subject:
             return
-        subject = scene.task, scene.plane.box, scene.plane.labels, sharpened and scene.network
-        if subject != self._subject:
+        own_view = sharpened or (bench.is_untrained and not bench.run)
+        space = scene.task, scene.plane.box, scene.plane.labels
+        if (subject := (space, bench.seed, own_view and scene.network)) != self._subject:
             self._subject = subject
             (self.show_visited if sharpened else self.show_whole_space)()
 

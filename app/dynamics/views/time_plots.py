@@ -129,7 +129,7 @@ class ErrorPlot(TimePlot):
         sketch.steps(reaches, theme.brush("right", 0.2))
         for strings in history.retunings:
             sketch.upright(strings, theme.pen("warning", dashed=True))
-        sketch.graph(self.over_time(sketch, history, history.errors), "text", bold=True)
+        sketch.graph(self.over_time(sketch, history, history.errors), "text")
         for strings, solved in history.turns:
             shape, ink = ("t1", theme.brush("right")) if solved else ("t", theme.brush("wrong"))
             sketch.mark(shape, (lens.x(strings), lens.height - (6 if solved else 16)), 10, ink)
@@ -173,7 +173,7 @@ class EigenvaluePlot(TimePlot):
         for symbol in self._symbols():
             for rank in range(history.rates.shape[2]):
                 pixels = self.over_time(sketch, history, history.rates[:, symbol, rank])
-                sketch.graph(pixels[:: -1 - len(pixels) // _MOST_POINTS], symbol, bold=not rank)
+                sketch.graph(pixels[:: -1 - len(pixels) // _MOST_POINTS], symbol)
         for pixel, _, symbol, kind in self._bifurcations(history):
             shape = _BIFURCATION_SHAPES[kind]
             sketch.mark(shape, pixel, 9, theme.brush("ground"), theme.pen(symbol, 1.5))

@@ -94,6 +94,15 @@ def test_the_wheel_zooms_to_a_billionth_and_keeps_the_fixed_point_in_place(user)
     assert plot.plot.getAxis("bottom").labelText == "z₁"
 
 
+def test_a_zoom_outlasts_an_edit_but_not_a_reset(user):
+    user.click("Zoom to states")
+    user.tab.model.edit(("W", 0, 0, 0), 1.0)
+    user.settle()
+    assert user.tab.space.plot.zoomed
+    user.click("Reset")
+    assert not user.tab.space.plot.zoomed
+
+
 def test_a_click_releases_a_state_that_settles_on_the_attractor(user):
     user.click_at(user.tab.space.plot, (0.6, 0.6))
     ((symbol, states),) = user.scene.orbits

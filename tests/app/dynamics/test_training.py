@@ -56,7 +56,9 @@ def test_every_view_keeps_up_at_the_slowest_pace(user):
 
 
 def test_train_pause_step_and_continue_give_the_same_network_as_one_go(user):
+    user.click("End of string")
     user.train_slowly()
+    assert user.tab.space.plot.focus is None
     user.click("Pause")
     paused = user.scene.bench.strings
     assert user.advice.startswith(f"Paused after {paused}")
@@ -67,6 +69,8 @@ def test_train_pause_step_and_continue_give_the_same_network_as_one_go(user):
     assert same(user.scene.network, opening_network().network)
     assert user.scene.trained.origin == opening_network().origin
     assert user.advice.startswith("Solved after")
+    user.click("End of string")
+    assert user.tab.steps.field.message.text().endswith("it outputs a: right.")
 
 
 def test_the_learning_rate_changes_in_mid_run_and_the_timeline_replays_it(user):
