@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Floats, frozen
 from engine.compiling import compiled
-from engine.scn.running import logistic, net_input
+from engine.scn.running import copy_state, net_input, read_symbol
 from engine.scn.tape import Steps, Tape
 
 
@@ -56,14 +56,10 @@ def fill_margins(
         layers, readout, column = maps[network], readouts[network], 0
         for string in range(len(tape.resets)):
             if string == 0 or tape.resets[string]:
-                for unit in range(len(saved)):
-                    new[unit] = saved[unit]
+                copy_state(saved, new)
             for step in range(tape.starts[string], tape.starts[string + 1]):
                 symbol, row = tape.symbols[step], tape.target_rows[step]
-                for unit in range(len(saved)):
-                    old[unit] = new[unit]
-                for unit in range(len(saved)):
-                    new[unit] = logistic(net_input(layers, symbol, unit, old))
+                read_symbol(layers, symbol, old, new)
                 for output in range(readout.shape[1] if tape.scored[step] else 0):
                     net = net_input(readout, symbol, output, new if reads_new_state else old)
                     result[network, column] = net if tape.targets[row, output] > 0.5 else -net

@@ -66,6 +66,20 @@ def net_input(layers: Floats, symbol: int, unit: int, state: Floats) -> float:
     return total
 
 
+@inlined
+def read_symbol(maps: Floats, symbol: int, old: Floats, new: Floats) -> None:
+    """Move the state in `new` on by one symbol, and leave the one that it was in `old`."""
+    copy_state(new, old)
+    for unit in range(len(new)):
+        new[unit] = logistic(net_input(maps, symbol, unit, old))
+
+
+@inlined
+def copy_state(source: Floats, target: Floats) -> None:
+    for unit in range(len(source)):  # Assigning a slice takes seconds to compile.
+        target[unit] = source[unit]
+
+
 @compiled
 def all_right(
     maps: Floats, readouts: Floats, saved: Floats, reads_new_state: bool, tape: Steps
@@ -73,14 +87,10 @@ def all_right(
     old, new = saved.copy(), saved.copy()
     for string in range(len(tape.resets)):
         if tape.resets[string]:
-            for unit in range(len(saved)):
-                new[unit] = saved[unit]
+            copy_state(saved, new)
         for step in range(tape.starts[string], tape.starts[string + 1]):
             symbol, row = tape.symbols[step], tape.target_rows[step]
-            for unit in range(len(saved)):
-                old[unit] = new[unit]
-            for unit in range(len(saved)):
-                new[unit] = logistic(net_input(maps, symbol, unit, old))
+            read_symbol(maps, symbol, old, new)
             if tape.scored[step]:
                 for output in range(readouts.shape[1]):
                     net = net_input(readouts, symbol, output, new if reads_new_state else old)
