@@ -25,7 +25,7 @@ from engine.parsing.reference import grammar_leaves, grammar_reference
 MAX_BRANCHES = 8
 MAX_TERMINALS = 400
 MAX_GRAMMAR_LENGTH = 40
-GRAMMAR_STRINGS = 4000
+GRAMMAR_STRINGS = 2400
 FEWEST_TO_SPLIT = 20  # Of fewer strings than this, none is held out.
 
 
@@ -43,9 +43,11 @@ class Course:
     listed: Callable[[], Iterable[Pair]] = tuple  # The training strings, if they can be listed.
     draw: Callable[[Random, float], Pair] | None = None  # If not: one, at this stage from 0 to 1.
     grammar: str = ""
+    to_parse: int = 0  # How many of the strings get their trees from the slow reference parser.
 
 
-OWN_PLAN = Plan(states=96, units=64, batch=128, steps=1200, rate=0.006)
+# Users' strings are few, and without noise and strong decay the networks would only memorise them.
+OWN_PLAN = Plan(states=96, units=64, batch=96, steps=1500, rate=0.008, weight_decay=0.2, noise=0.12)
 
 # Each preset's plan, and the most operands that it trains on.
 ARITHMETIC_PRESETS = {
@@ -78,7 +80,7 @@ def arithmetic_course(name: str) -> Course:
 
 
 def grammar_course(name: str, grammar: Grammar, longest: int | None = None) -> Course:
-    """Up to GRAMMAR_STRINGS of the grammar's strings, each with its reference tree."""
+    """Up to about GRAMMAR_STRINGS of the grammar's strings, each with its reference tree."""
     longest = longest or min(ContextFree(grammar).usual_size + 2, MAX_GRAMMAR_LENGTH)
     if not 1 <= longest <= MAX_GRAMMAR_LENGTH:
         raise InputError(f"A parser trains on strings of at most {MAX_GRAMMAR_LENGTH} tokens.")
@@ -103,6 +105,7 @@ def grammar_course(name: str, grammar: Grammar, longest: int | None = None) -> C
         held_out=partial(pairs, True),
         listed=partial(pairs, False),
         grammar=text,
+        to_parse=len(strings),
     )
 
 
@@ -130,7 +133,7 @@ def table_course(name: str, examples: Sequence[Example]) -> Course:
 def _grammar_strings(grammar: Grammar, longest: int) -> list[tuple[str, ...]]:
     """Lengths with few strings leave their share to those with many."""
     few = GRAMMAR_STRINGS // longest
-    rich = sum(len(level.strings) == few for level in derive(grammar, [few] * (longest + 1)))
+    rich = sum(len(level.strings) > few // 2 for level in derive(grammar, [few] * (longest + 1)))
     levels = derive(grammar, [GRAMMAR_STRINGS // max(rich, 1)] * (longest + 1))
     found = (string for level in levels for string in sorted(level.strings) if string)
     return [tuple(grammar.alphabet[index] for index in string) for string in found]

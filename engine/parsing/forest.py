@@ -6,11 +6,14 @@ map and then by depth, so each step is one matrix product over adjacent rows, an
 gradient is a single product.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Integers, Singles
+
+Noise = Callable[[tuple[int, ...]], Singles]  # Gives random jolts of a shape.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +43,18 @@ class Forest:
         ]
         return cls(rows[parents[order]], rows, spans, steps)
 
-    def forward(self, maps: Singles, roots: Singles) -> tuple[Singles, Singles]:
-        """Every row's vector, and its parent's. `maps` is `[map, in + 1, out]`, bias last."""
+    def forward(
+        self, maps: Singles, roots: Singles, noise: Noise | None
+    ) -> tuple[Singles, Singles]:
+        """Each row's vector, and its map's input. `maps` is `[map, in + 1, out]`, bias last."""
         vectors = np.empty((len(self.rows), roots.shape[1]), roots.dtype)
         inputs = np.empty_like(vectors)
         vectors[: len(roots)] = roots
         for k, span in self.steps:
             # The indices are in range; any other mode would copy the result twice.
             vectors.take(self.parents[span], axis=0, out=inputs[span], mode="clip")
+            if noise:
+                inputs[span] += noise(inputs[span].shape)
             net = np.matmul(inputs[span], maps[k, :-1], out=vectors[span])
             net += maps[k, -1]
             np.tanh(net, out=net)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from statistics import fmean
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import threadpool_limits
 
 from engine.languages.derivations import any_of
 from engine.parsing.batches import Batch, Pair
@@ -19,15 +20,16 @@ from engine.parsing.snapshot import Snapshot
 Item = TypeVar("Item")
 
 REPORTS = 100  # How many times in a run the parser is exported and tested.
-WATCHED = 256  # Held-out strings behind the live accuracy; the final one uses them all.
+WATCHED = 256  # Strings behind each live accuracy. The final held-out one uses them all.
 SAMPLES = 4
 KEPT_SAMPLES = 48  # Held-out strings saved with a parser whose others are known by a rule.
 REUSE = 4  # How many times, on average, each drawn string is trained on.
 # A token is taken for a mistake if it had less than this share of an even chance.
 SURPRISE = 0.04
 
-_TRAINING_SHARE = 0.97  # Of the progress; the rest is the final scoring.
-_STRINGS_PER_SLICE = 16
+# Shares of the progress.
+_PARSING, _SCORING = 0.25, 0.03
+_STRINGS_PER_SLICE = 8
 
 
 def train(course: Course, seed: int) -> Iterator[Snapshot]:
@@ -35,26 +37,28 @@ def train(course: Course, seed: int) -> Iterator[Snapshot]:
 
     Snapshots of step 0 come first, while the strings are made; they have no figures yet.
     """
-    # The matrices are too small for threads to pay, and their number would change the rounding.
-    ThreadpoolController().limit(limits=1, user_api="blas")
+    # The matrices are too small for threads to pay, and their number could change the rounding.
+    threadpool_limits(1, "blas")
     learner = Learner(course.vocabulary, course.plan, seed)
-    snapshot = Snapshot(_untrained(course, learner, seed), 0.0, 0, 0.0, 0.0)
+    start = Snapshot(_untrained(course, learner, seed), 0.0, 0, 0.0, 0.0)
     listed: list[Pair] = []
     held_out: list[Pair] = []
     for found, pairs in ((listed, course.listed()), (held_out, course.held_out())):
         for pair in pairs:
             found.append(pair)
             if len(found) % _STRINGS_PER_SLICE == 0:
-                yield snapshot
+                parsed = (len(listed) + len(held_out)) / course.to_parse if course.to_parse else 0
+                start = replace(start, progress=_PARSING * parsed)
+                yield start
     gap = " " if any(len(token) > 1 for token in course.vocabulary.tokens) else ""
     examples, tests = (
         tuple(Example(gap.join(tokens), tree) for tokens, tree, _ in pairs)
         for pairs in (listed, held_out)
     )
     kept = tests if listed else _spread(tests, KEPT_SAMPLES)
-    parser = replace(snapshot.parser, examples=examples, held_out=kept)
-    start = replace(snapshot, parser=parser, samples=_spread(tests or examples, SAMPLES))
-    for snapshot in _learn(course, learner, seed, listed, _spread(held_out, WATCHED), start):
+    parser = replace(start.parser, examples=examples, held_out=kept)
+    start = replace(start, parser=parser, samples=_spread(tests or examples, SAMPLES))
+    for snapshot in _learn(course, learner, Random(seed), listed, held_out, start):
         yield snapshot
     yield from _score(snapshot, tests)
 
@@ -62,20 +66,25 @@ def train(course: Course, seed: int) -> Iterator[Snapshot]:
 def _learn(
     course: Course,
     learner: Learner,
-    seed: int,
+    rng: Random,
     listed: Sequence[Pair],
-    watched: Sequence[Pair],
+    held_out: Sequence[Pair],
     snapshot: Snapshot,
 ) -> Iterator[Snapshot]:
-    plan, vocabulary, rng = course.plan, course.vocabulary, Random(seed)
+    plan, vocabulary, begun = course.plan, course.vocabulary, snapshot.progress
     draw = course.draw or (lambda rng, _: any_of(listed, rng))
-    test = Batch.of(list(map(vocabulary.encode, watched)), vocabulary) if watched else None
+    seen, unseen = (
+        Batch.of(list(map(vocabulary.encode, _spread(pairs, WATCHED))), vocabulary)
+        if pairs
+        else None
+        for pairs in (listed, held_out)
+    )
     losses, accuracies = [], []
     for step in range(1, plan.steps + 1):
         count = plan.batch if step == 1 else plan.batch // REUSE
-        assessment = learner.learn([draw(rng, step / plan.steps) for _ in range(count)])
-        losses.append(float(assessment.tree_losses.mean()))
-        accuracies.append(float(assessment.right.mean()))
+        loss, accuracy = learner.learn([draw(rng, step / plan.steps) for _ in range(count)])
+        losses.append(loss)
+        accuracies.append(accuracy)
         if step * REPORTS // plan.steps > (step - 1) * REPORTS // plan.steps:
             snapshot = replace(
                 snapshot,
@@ -85,12 +94,12 @@ def _learn(
                     decoder=decoder_of(learner.weights, learner.corners, vocabulary),
                 ),
                 step=step,
-                loss=sum(losses) / len(losses),
-                train_accuracy=sum(accuracies) / len(accuracies),
-                held_out_accuracy=float(learner.right(test).mean()) if test else None,
+                loss=fmean(losses),
+                train_accuracy=learner.accuracy(seen) if seen else fmean(accuracies),
+                held_out_accuracy=learner.accuracy(unseen) if unseen else None,
             )
             losses, accuracies = [], []
-        yield replace(snapshot, progress=_TRAINING_SHARE * step / plan.steps)
+        yield replace(snapshot, progress=begun + (1 - _SCORING - begun) * step / plan.steps)
 
 
 def _score(snapshot: Snapshot, tests: Sequence[Example]) -> Iterator[Snapshot]:
@@ -99,13 +108,12 @@ def _score(snapshot: Snapshot, tests: Sequence[Example]) -> Iterator[Snapshot]:
     for example in tests:
         outcomes.append(outcome(snapshot.parser, example))
         if len(outcomes) % _STRINGS_PER_SLICE == 0:
-            left = (1 - _TRAINING_SHARE) * (1 - len(outcomes) / (len(tests) + 1))
-            yield replace(snapshot, progress=1 - left)
+            yield replace(snapshot, progress=1 - _SCORING * (1 - len(outcomes) / (len(tests) + 1)))
     yield replace(
         snapshot,
         parser=replace(snapshot.parser, scores=scores_of(outcomes)),
         progress=1.0,
-        held_out_accuracy=sum(right for _, right in outcomes) / len(tests) if tests else None,
+        held_out_accuracy=fmean(right for _, right in outcomes) if tests else None,
     )
 
 

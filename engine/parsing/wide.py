@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.arrays import Flags, Floats, Singles
 from engine.parsing.batches import Batch, Vocabulary
-from engine.parsing.forest import layer, layer_gradient
+from engine.parsing.forest import Noise, layer, layer_gradient
 
 # A terminal's squared radius, per decoder unit. On this scale the centre of the cube is at 1 from
 # every terminal, and two terminals are about 2 apart.
@@ -57,14 +57,16 @@ def terminal_corners(count: int, units: int, rng: np.random.Generator) -> Single
     return np.sign(directions).astype(np.float32)
 
 
-def assess(weights: Weights, corners: Singles, batch: Batch, nearby: Singles) -> Assessment:
+def assess(
+    weights: Weights, corners: Singles, batch: Batch, nearby: Singles, noise: Noise | None = None
+) -> Assessment:
     """The loss and its gradient. `nearby[copy, terminal]` are points to pull onto each terminal."""
     reader, (writer,), (predictor,), decoder = weights
     strings = len(batch.last_rows)
-    states, previous = batch.prefixes.forward(reader, np.zeros_like(reader[0, :1]))
+    states, previous = batch.prefixes.forward(reader, np.zeros_like(reader[0, :1]), noise)
     last_states = states[batch.last_rows]
     roots = np.tanh(layer(writer, last_states))
-    vectors, parents = batch.trees.forward(decoder, roots)
+    vectors, parents = batch.trees.forward(decoder, roots, noise)
 
     node_losses, node_right, node_errors = _label(vectors, corners, batch)
     decoder_gradient = batch.trees.backward(decoder, vectors, parents, node_errors)

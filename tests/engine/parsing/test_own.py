@@ -26,7 +26,7 @@ CLEAN = "a,a\na+b,(+ a b)\n(a+b)*a,(* (+ a b) a)\n"
 
 
 def trained(course, steps, seed=0):
-    return list(train(replace(course, plan=Plan(32, 32, 32, steps, 0.01)), seed))
+    return list(train(replace(course, plan=Plan(48, 48, 32, steps, 0.01, 0.4, noise=0.1)), seed))
 
 
 def test_a_grammar_trains_a_parser_that_is_right_on_sentences_that_it_never_saw():

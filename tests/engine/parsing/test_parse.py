@@ -117,7 +117,7 @@ def test_standing(parser):
     assert parse(parser, f"(({parser.held_out[0].text}))").standing == "held-out"
     assert parse(parser, "a+b").standing == "eligible"
     assert not parse(parser, "+".join("a" * parser.longest)).too_long
-    assert "longer than any" in parse(parser, "+".join("a" * 11)).standing_in_words
+    assert "longer than any" in parse(parser, "+".join("a" * 12)).standing_in_words
     levy = shipped_parser("levy-anbn")
     assert parse(levy, "a^2 b^2").standing == "trained"
     assert parse(levy, "a^2 b^2").reference == read_tree("((a (a b)) b)")
