@@ -63,11 +63,14 @@ class Meter(QWidget):
             "well-formed strings only.",
         )
         self.score: float | None = None
+        self._waiting = False
         self._ink: Role = "muted"
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def show_parse(self, result: Parse | None) -> None:
-        self.score = result.acceptability if result else None
+        """An unfinished input is not judged yet; its low score would read as a verdict."""
+        self._waiting = result is not None and result.verdict == "unfinished"
+        self.score = result.acceptability if result and not self._waiting else None
         self._ink = _VERDICT_INKS.get(result.verdict if result else None, "muted")
         self.update()
 
@@ -81,6 +84,7 @@ class Meter(QWidget):
         with QPainter(self) as painter:
             painter.setPen(theme.colour("muted"))
             painter.drawText(area, Qt.AlignmentFlag.AlignLeft, "Acceptability")
+            painter.drawText(area, Qt.AlignmentFlag.AlignRight, "…" * self._waiting)
             _fill_round(painter, track, "border")
             if self.score is not None:
                 filled = max(self.score * track.width(), track.height())

@@ -123,7 +123,7 @@ class InputPage(QWidget):
         self._settle()
         if moment is None:
             self.notes.say([])
-            self.trees.show_nothing("" if self.atlas else "Opening the parser…")
+            self.trees.show_nothing(self._why_no_tree())
         elif moment.walk.parse.parser.notation != "grammar":
             self._show_comparison(moment)
         else:
@@ -135,6 +135,11 @@ class InputPage(QWidget):
                 if moment.phase == "whole":  # The input may be new, and the last verdict stale.
                     self.field.clear_error()
                     self.notes.say([])
+
+    def _why_no_tree(self) -> str:
+        if self.atlas is None:
+            return "Opening the parser…"
+        return "The networks cannot read what is marked." if self.field.marked else "Type above."
 
     def _show_comparison(self, moment: Moment) -> None:
         self.trees.show_moment(moment, compared=True)

@@ -44,7 +44,8 @@ class Trail(Overlay):
         painter.setPen(theme.pen("accent", 1.5 if len(places) <= _MOST_WIDE_SEGMENTS else 1, 0.6))
         painter.drawLines([end for pair in pairwise(places) for end in pair])
         painter.setFont(theme.font(0.85, bold=True))
-        for index in range(len(places))[-_MOST_LABELS:]:
+        indices = range(len(places))
+        for index in [*indices[:1], *indices[1:][-_MOST_LABELS:]]:
             current = self._moving and index == len(places) - 1
             _draw_chip(painter, places[index], self._labels[index], current)
 

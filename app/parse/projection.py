@@ -12,7 +12,8 @@ from engine.iraam.decoder import Decoder
 from engine.iraam.decoding import Decoding
 
 _MOST_DOTS = 400
-_RIDGE = 1e-3  # Keeps a fit to few vectors from flinging new ones far away.
+_INNER_WEIGHT = 0.05
+_RIDGE = 1e-4  # Keeps a fit to few vectors from flinging new ones far away.
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,7 @@ class Projection:
     typical: Floats  # [count, units]: vectors from other inputs
     labels: tuple[str, str]
     note: str
+    terminals: Floats  # [terminals, 2]: where each one's leaves were fitted to land
 
     def project(self, vectors: Floats) -> Floats:
         return vectors @ self.axes.T + self.offset
@@ -37,7 +39,12 @@ def principal(typical: Floats) -> Projection:
     share = (typical @ plane.axes.T).var(axis=0).sum() / spread if spread else 1
     note = f"projected ({share:.0%} of variance)"
     return Projection(
-        plane.axes, -plane.axes @ plane.origin, typical, ("component 1", "component 2"), note
+        plane.axes,
+        -plane.axes @ plane.origin,
+        typical,
+        ("component 1", "component 2"),
+        note,
+        np.empty((0, 2)),
     )
 
 
@@ -59,13 +66,23 @@ def falling(decoder: Decoder, decodings: Sequence[Decoding]) -> Projection:
             [(ranks[symbol], 0) for symbol in decoder.symbols],
         ]
     )
-    weights = np.repeat([1, max(len(nodes) / len(ranks), 1)], [len(nodes), len(decoder.points)])
-    origin, middle = (np.average(each, 0, weights) for each in (vectors, wanted))
+    # Across, it is the leaves that must be told apart; a node may stand anywhere above them.
+    leaves = np.where(wanted[:, 1] == 0, 1, _INNER_WEIGHT)
+    across = _fit(vectors, wanted[:, 0], leaves)
+    up = _fit(vectors, wanted[:, 1], np.ones(len(vectors)))
+    layer, labels = np.array([across, up]), ("fitted to the terminals", "fitted to subtree height")
+    return Projection(
+        layer[:, :-1], layer[:, -1], typical, labels, "projected", wanted[len(nodes) :]
+    )
+
+
+def _fit(vectors: Floats, wanted: Floats, weights: Floats) -> Floats:
+    """Weighted ridge regression: a coefficient for each unit, and then the intercept."""
+    origin, middle = np.average(vectors, 0, weights), np.average(wanted, 0, weights)
     weighted = (vectors - origin).T * weights / weights.sum()
-    covariance = weighted @ (vectors - origin) + _RIDGE * np.eye(decoder.units)
-    axes = np.linalg.solve(covariance, weighted @ (wanted - middle)).T
-    labels = "fitted to the terminals", "fitted to subtree height"
-    return Projection(axes, middle - axes @ origin, typical, labels, "projected")
+    covariance = weighted @ (vectors - origin) + _RIDGE * np.eye(len(origin))
+    axis = np.linalg.solve(covariance, weighted @ (wanted - middle))
+    return np.append(axis, middle - axis @ origin)
 
 
 def _places(decoding: Decoding, ranks: dict[str, int]) -> Floats:

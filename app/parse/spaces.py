@@ -127,7 +127,7 @@ class TreeSpace(QStackedWidget):
             self.map.fit()
         else:
             self.projected.set_projection(atlas.vectors, [*orbit_key(decoder.map_names), _PREFIXES])
-            self._terminals = self.projected.project(decoder.points)
+            self._terminals = atlas.vectors.terminals
 
     def show_moment(self, moment: Moment | None) -> None:
         self.orbit.show_orbit(None)

@@ -65,6 +65,7 @@ class Trainer(QObject):
         self.decoder = decoder
         self.form.set_subject("decoder")
         self._change_subject()
+        self.page.editor.show_preview("Looking at the decoder's trees…")
         self._suggester.call(partial(suggest_pairs, decoder))
 
     def offer_retraining(self, shipped: str | None) -> None:

@@ -64,13 +64,11 @@ def notes(result: Parse) -> list[Remark]:
     if result.too_long:
         text = f"Longer than trained: {result.size} {parser.size_name} against {parser.longest}"
         found.append(Remark(text, "warning", result.standing_in_words))
-    elif result.standing != "unseen":
-        found.append(Remark(STANDINGS[result.standing], "muted", result.standing_in_words))
-    elif not parser.predicts:
+    if result.standing == "unseen" and not parser.predicts:
         tip = "This parser only memorises, so expect a wrong tree for any other string."
         found.append(Remark(STANDINGS["unseen"], "warning", tip))
-    elif parser.examples:
-        found.append(Remark(STANDINGS["unseen"], "muted", result.standing_in_words))
+    elif not result.too_long and (result.standing != "unseen" or parser.examples):
+        found.append(Remark(STANDINGS[result.standing], "muted", result.standing_in_words))
     if result.decoding.cut_off:
         tip = f"It was stopped at {MAX_NODES} nodes or {MAX_DEPTH} levels, at each {CUT_OFF}"
         found.append(Remark("Runaway decoding, cut off", "warning", tip))

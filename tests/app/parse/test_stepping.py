@@ -89,3 +89,16 @@ def test_the_step_through_exports_as_a_gif(user, answers, tmp_path):
     with Image.open(path) as gif:
         assert gif.n_frames == 4  # The start, the token, the root, and the whole.
     assert user.page.moment.phase == "whole"
+
+
+def test_in_the_projection_most_leaves_land_over_their_own_name_and_below_the_root(user):
+    user.type("(a+b)*c+a*(b+c*b)+c*a")
+    projection, nodes = user.page.atlas.vectors, user.page.walk.parse.decoding.nodes
+    symbols = user.page.atlas.parser.decoder.symbols
+    points = projection.project(np.array([node.vector for node in nodes]))
+    leaves = [
+        (node.symbol, x, y) for node, (x, y) in zip(nodes, points, strict=True) if node.symbol
+    ]
+    over = [symbols[np.abs(projection.terminals[:, 0] - x).argmin()] == s for s, x, _ in leaves]
+    assert np.mean(over) > 2 / 3
+    assert max(y for _, _, y in leaves) < points[0, 1]

@@ -36,6 +36,7 @@ def test_half_typed_input_is_unfinished_and_not_wrong(user):
         user.type("a*(b+")
         assert user.message.startswith("Unfinished")
         assert user.page.field.marked is None
+        assert user.page.meter.score is None
         assert not user.page.trees.decoded.emphasis.doubtful
 
 
@@ -100,6 +101,11 @@ def test_each_training_string_of_levys_is_one_click_away(user):
         assert user.page.field.text() == "a" * n + "b" * n
         assert user.message == "The two trees agree."
         assert user.page.notes.texts == ["Training string"]
+    user.type("a^9 b^9")
+    assert user.page.notes.texts == [
+        "Longer than trained: 18 tokens against 16",
+        "Not among the training strings",
+    ]
 
 
 def test_a_memorising_parser_says_when_the_input_is_new_and_shows_its_point(user):
