@@ -19,6 +19,7 @@ from engine.arrays import Floats
 from engine.iraam.trees import leaves
 
 _MARGIN = 0.12
+_START = "•"
 _PREFIXES = KeyEntry("prefixes", "accent")
 
 
@@ -75,7 +76,8 @@ class StatePlot(ProjectedPlot):
         super().__init__("SCN's state", "Each token moves the state to the point that bears it.")
 
     def set_atlas(self, atlas: Atlas) -> None:
-        self.set_projection(atlas.states, [KeyEntry("this input", "accent")])
+        start = KeyEntry(f"{_START} start", mark="none")
+        self.set_projection(atlas.states, [KeyEntry("this input", "accent"), start])
 
     def show_moment(self, moment: Moment | None) -> None:
         if moment is None:
@@ -84,7 +86,7 @@ class StatePlot(ProjectedPlot):
         result = moment.walk.parse
         points = self.project(result.reading.states)
         self.include(points)
-        labels = ["start", *result.symbols]
+        labels = [_START, *result.symbols]
         self.trail.show_points(points[: moment.read + 1], labels, moment.phase == "reading")
 
 
