@@ -31,7 +31,7 @@ def test_a_workspace_of_version_1_opens_and_trains_on(window, until):
     window.workspace.open(FIXTURES / "workspace-v1.cascade")
     assert (window.tabs.front_title, window.complaint.text()) == ("Parse", "")
     assert find_control(window.tabs.front, "Expression").text() == "aabb"
-    statuses = "20 strings", "levy-anbn (2)", "1,725 distinct trees", "4 trained"
+    statuses = "20 strings", "levy-anbn.json", "1,725 distinct trees", "4 trained"
     for title, words in zip(TITLES, statuses, strict=True):
         tab = window.tabs.bring(title)
         until(lambda tab=tab: tab.settled)
