@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QToolTip
 
 from app.shell.controls import tooltip
 from app.shell.figure import Canvas, Figure
+from app.shell.overlay import Overlay
 from app.shell.theme import Ink, theme
-from app.trees.overlay import Overlay
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from app.experiments.state import ALL_CELLS, UNSORTED
-from app.shell.controls import describe, tooltip
+from app.shell.controls import tooltip
+from app.shell.row_table import RowTable
 from app.shell.theme import theme
 from engine.arrays import Integers
 from engine.dynamics.mechanism import MECHANISMS
@@ -146,25 +147,17 @@ class _Model(QAbstractTableModel):
         self.layoutChanged.emit()
 
 
-class NetworkTable(QTableView):
+class NetworkTable(RowTable):
     row_opened = Signal(int)  # With a row of the results.
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        describe(
-            self,
+        super().__init__(
             "Table of networks",
             "Click a heading to sort. Double-click a network, or press Enter, to replay its "
             "training in the Dynamics tab.",
         )
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().setHighlightSections(False)
         self.sortByColumn(UNSORTED, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.doubleClicked.connect(self._open)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.parse.listing import outcome, standing
 from app.parse.words import short
-from app.shell.controls import describe, tooltip
+from app.shell.controls import tooltip
 from app.shell.palette import Role
+from app.shell.row_table import RowTable
 from app.shell.theme import theme
 from engine.parsing.lists import Refusal, Row
 
@@ -60,21 +61,14 @@ class _Model(QAbstractTableModel):
         return text
 
 
-class ListTable(QTableView):
+class ListTable(RowTable):
     input_chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
-        self.setTabKeyNavigation(False)
-        describe(self, "Results", "Double-click a row, or press Enter, to see its trees.")
+        super().__init__("Results", "Double-click a row, or press Enter, to see its trees.")
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
-        header.setHighlightSections(False)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for column in (_RESULT, _ACCEPTABILITY):

@@ -11,9 +11,9 @@ from app.parse import words
 from app.parse.walk import Moment
 from app.shell.figure import Canvas
 from app.shell.key import KeyEntry
+from app.shell.overlay import Overlay
 from app.shell.palette import Role
 from app.shell.theme import Ink, theme
-from app.trees.overlay import Overlay
 from engine.parsing.parse import Parse
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter

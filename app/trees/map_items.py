@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 
 from app.shell.key import shape_path
+from app.shell.overlay import Overlay
 from app.shell.theme import Ink, theme
-from app.trees.overlay import Overlay
 from engine.arrays import Floats
 
 _UNIT_SQUARE = np.array([(0.0, 1.0), (1.0, 0.0)])

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from app.shell.key import KeyEntry, shape_path
+from app.shell.overlay import Overlay, draw_ring
 from app.shell.palette import symbol_shape
 from app.shell.theme import theme
-from app.trees.overlay import Overlay, draw_ring
 from engine.arrays import Floats
 from engine.iraam.decoding import Decoding, Node
 from engine.iraam.trees import CUT_OFF

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from app.shell.overlay import Overlay, draw_ring
 from app.shell.theme import Ink, theme
 from app.trees.layout import Layout
-from app.trees.overlay import Overlay, draw_ring
 from engine.iraam.trees import CUT_OFF, Address
 
 LARGEST_RADIUS = 19  # Of a leaf, in pixels

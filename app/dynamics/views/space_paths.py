@@ -91,7 +91,7 @@ def draw_cursor(sketch: Sketch, scene: Scene, step: int, position: float) -> Non
         sketch.mark("o", read, 22, pen=theme.pen("text", 2))
         sketch.labels.keep_off(read, 11)
         said = words.short(" ".join(walk.predicted(step)) or "nothing", 24)
-        sketch.labels.beside(f"output read here: {said}", read, "text", gaps=(11, 30), name="read")
+        sketch.labels.beside(f"output read here: {said}", read, "text", gaps=(21, 34), name="read")
 
 
 def _draw_path(
