@@ -55,7 +55,7 @@ def _in_words(row: Row | Refusal) -> str:
         "longer than any training string": row.too_long,
         f"read {renaming}": renaming,
     }
-    line = f"{row.input}  →  {row.tree}  [{'; '.join(note for note in notes if notes[note])}]"
+    line = f"{row.input}  ->  {row.tree}  [{'; '.join(note for note in notes if notes[note])}]"
     return line if row.suspect is None else f"{line}\n{_pointer(row.suspect)} went wrong here"
 
 

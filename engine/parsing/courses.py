@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 
 from engine.errors import InputError
-from engine.iraam.trees import Tree, leaves, subtrees
+from engine.iraam.decoding import MAX_NODES
+from engine.iraam.trees import Tree
 from engine.languages.context_free import ContextFree
 from engine.languages.derivations import derive
 from engine.languages.grammar import Grammar
@@ -22,11 +23,14 @@ from engine.parsing.pairs import tokens_of
 from engine.parsing.parser import BLANK, Example, Notation
 from engine.parsing.reference import grammar_leaves, grammar_reference
 
+String = tuple[str, ...]
+
 MAX_BRANCHES = 8
 MAX_TERMINALS = 400
 MAX_GRAMMAR_LENGTH = 40
 GRAMMAR_STRINGS = 2400
 FEWEST_TO_SPLIT = 20  # Of fewer strings than this, none is held out.
+STRINGS_PER_STEP = 12  # A long table gets more steps, so that every string is drawn twice.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,7 @@ class Course:
 
 
 # Users' strings are few, and without noise and strong decay the networks would only memorise them.
-OWN_PLAN = Plan(states=96, units=64, batch=96, steps=1500, rate=0.008, weight_decay=0.2, noise=0.12)
+OWN_PLAN = Plan(states=96, units=64, batch=96, steps=1500, rate=0.008, weight_decay=0.4, noise=0.12)
 
 # Each preset's plan, and the most operands that it trains on.
 ARITHMETIC_PRESETS = {
@@ -89,68 +93,66 @@ def grammar_course(name: str, grammar: Grammar, longest: int | None = None) -> C
         raise InputError(f"The grammar has no string of 1 to {longest} tokens.")
     text = write_grammar(grammar)
     widest = 1 + max(len(rule.right) for rule in grammar.rules)
-
-    def pairs(held_out: bool) -> Iterator[Pair]:
-        for string in _side(strings, held_out):
-            if tree := grammar_reference(text)(string).tree:
-                yield Pair(string, tree)
-
-    return Course(
-        name=name,
-        description=_own_description("a grammar", strings),
-        notation="grammar",
-        vocabulary=_vocabulary(grammar.alphabet, grammar_leaves(grammar), widest),
-        plan=OWN_PLAN,
-        longest=max(map(len, _side(strings, held_out=False))),
-        held_out=partial(pairs, True),
-        listed=partial(pairs, False),
-        grammar=text,
-        to_parse=len(strings),
+    vocabulary = _vocabulary(grammar.alphabet, grammar_leaves(grammar), widest)
+    course = _own_course(
+        name, "grammar", vocabulary, strings, lambda string: grammar_reference(text)(string).tree
     )
+    return replace(course, grammar=text, to_parse=len(strings))
 
 
 def table_course(name: str, examples: Sequence[Example]) -> Course:
     trees = dict(zip(tokens_of(examples), (example.tree for example in examples), strict=True))
-    strings = list(trees)
-    symbols = {leaf for tree in trees.values() for leaf in leaves(tree)}
-    widest = max(_widest(tree) for tree in trees.values())
+    symbols: set[str] = set()
+    widest = most_inner = 0
+    for tree in trees.values():
+        nodes = [tree]
+        for node in nodes:  # The list grows as it is read.
+            if not isinstance(node, str):
+                nodes += node
+        widths = [len(node) for node in nodes if not isinstance(node, str)]
+        symbols.update(node for node in nodes if isinstance(node, str))
+        widest, most_inner = max([widest, *widths]), max(most_inner, len(widths))
+    vocabulary = _vocabulary(set().union(*trees), symbols, widest)
+    if most_inner * vocabulary.branches >= MAX_NODES:
+        raise InputError(f"A tree is too large to decode: padded, it has over {MAX_NODES} nodes.")
+    return _own_course(name, "table", vocabulary, list(trees), trees.get)
 
-    def pairs(held_out: bool) -> Iterator[Pair]:
-        return (Pair(string, trees[string]) for string in _side(strings, held_out))
+
+def _own_course(
+    name: str,
+    notation: Notation,
+    vocabulary: Vocabulary,
+    strings: Sequence[String],
+    tree_of: Callable[[String], "Tree | None"],
+) -> Course:
+    """A quarter is held out, by a checksum, so the order of the strings makes no difference."""
+    ranked = sorted(strings, key=lambda string: (zlib.crc32(" ".join(string).encode()), string))
+    count = len(ranked) // 4 if len(ranked) >= FEWEST_TO_SPLIT else 0
+    held_out, training = sorted(ranked[:count], key=len), sorted(ranked[count:], key=len)
+    rest = f"{count:,} more are held out" if count else "too few to hold any out"
+
+    def pairs(side: list[String]) -> Iterator[Pair]:
+        return (Pair(string, tree) for string in side if (tree := tree_of(string)))
 
     return Course(
         name=name,
-        description=_own_description("a table", strings),
-        notation="table",
-        vocabulary=_vocabulary({token for string in strings for token in string}, symbols, widest),
-        plan=OWN_PLAN,
-        longest=max(map(len, _side(strings, held_out=False))),
-        held_out=partial(pairs, True),
-        listed=partial(pairs, False),
+        description=f"Trained on {len(training):,} strings from a {notation}; {rest}.",
+        notation=notation,
+        vocabulary=vocabulary,
+        plan=replace(OWN_PLAN, steps=max(OWN_PLAN.steps, len(training) // STRINGS_PER_STEP)),
+        longest=len(training[-1]),
+        held_out=partial(pairs, held_out),
+        listed=partial(pairs, training),
     )
 
 
-def _grammar_strings(grammar: Grammar, longest: int) -> list[tuple[str, ...]]:
+def _grammar_strings(grammar: Grammar, longest: int) -> list[String]:
     """Lengths with few strings leave their share to those with many."""
     few = GRAMMAR_STRINGS // longest
     rich = sum(len(level.strings) > few // 2 for level in derive(grammar, [few] * (longest + 1)))
     levels = derive(grammar, [GRAMMAR_STRINGS // max(rich, 1)] * (longest + 1))
     found = (string for level in levels for string in sorted(level.strings) if string)
     return [tuple(grammar.alphabet[index] for index in string) for string in found]
-
-
-def _side(strings: Sequence[tuple[str, ...]], held_out: bool) -> list[tuple[str, ...]]:
-    """A quarter is held out, by a checksum, so the order of the strings makes no difference."""
-    ranked = sorted(strings, key=lambda string: (zlib.crc32(" ".join(string).encode()), string))
-    count = len(ranked) // 4 if len(ranked) >= FEWEST_TO_SPLIT else 0
-    chosen = ranked[:count] if held_out else ranked[count:]
-    return sorted(chosen, key=len)
-
-
-def _own_description(source: str, strings: Sequence[tuple[str, ...]]) -> str:
-    held_out = len(_side(strings, held_out=True))
-    rest = f"{held_out:,} more are held out" if held_out else "too few to hold any out"
-    return f"Trained on {len(strings) - held_out:,} strings from {source}; {rest}."
 
 
 def _vocabulary(tokens: Iterable[str], symbols: Iterable[str], widest: int) -> Vocabulary:
@@ -163,7 +165,3 @@ def _vocabulary(tokens: Iterable[str], symbols: Iterable[str], widest: int) -> V
     if len(vocabulary.terminals) > MAX_TERMINALS:
         raise InputError(f"The trees have more than {MAX_TERMINALS} different leaves.")
     return vocabulary
-
-
-def _widest(tree: Tree) -> int:
-    return max((len(node) for _, node in subtrees(tree) if not isinstance(node, str)), default=0)

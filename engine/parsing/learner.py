@@ -74,10 +74,10 @@ class Learner:
         noise = self._noise if self.plan.noise else None
         assessment = assess(self.weights, self.corners, batch, nearby, noise)
         counts = 1 / self._priorities[chosen]
+        counts /= counts.sum()
         self._priorities[chosen] = LEAST_PRIORITY + np.minimum(assessment.tree_losses, 1)
         self._update(assessment.gradient)
-        loss, accuracy = np.average([assessment.tree_losses, assessment.right], 1, counts)
-        return float(loss), float(accuracy)
+        return float(counts @ assessment.tree_losses), 1 - float(counts @ ~assessment.right)
 
     def accuracy(self, batch: Batch) -> float:
         """The share of trees that are right. It changes nothing, not even the random stream."""

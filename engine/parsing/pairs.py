@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, dropwhile
 from typing import NamedTuple
@@ -18,7 +19,9 @@ _SEPARATORS = "\t,;|"
 _ARROW = re.compile(r"\s*(?:->|=>|→)\s*")
 _STRING_TITLES = {"string", "input", "text", "sentence", "expression"}
 _TREE_TITLES = {"tree", "parse", "target"}
-_WORD = re.compile(r"\w+|\S")
+_WORD = re.compile(
+    r"[\w\u0900-\u0eff]+|\S"
+)  # \w leaves out the vowel signs of South Asian scripts.
 _SNIFFED_CHARACTERS = 20_000
 
 
@@ -37,7 +40,8 @@ def read_pairs(text: str) -> tuple[Example, ...]:
     examples: dict[str, Example] = {}
     for line, cells in rows:
         try:
-            example = _example(_cell(cells, string_column), _cell(cells, tree_column))
+            composed = [unicodedata.normalize("NFC", cell) for cell in cells]
+            example = _example(_cell(composed, string_column), _cell(composed, tree_column))
             if examples.setdefault(unspaced(example.text), example).tree != example.tree:
                 raise InputError(f"An earlier row gives {example.text!r} another tree.")
         except InputError as error:
@@ -81,7 +85,7 @@ def _rows(lines: list[str]) -> list[_Row]:
 def _split(lines: list[str], separator: str | None) -> Iterator[_Row]:
     """None stands for an arrow."""
     for number, line in enumerate(lines):
-        if line.lstrip().startswith("#"):
+        if line.lstrip().startswith(("#", "```")):
             continue
         if separator is None:
             cells = _ARROW.split(line, maxsplit=1)
@@ -116,7 +120,7 @@ def _body(rows: list[_Row]) -> tuple[list[_Row], int, int]:
 
     def is_heading(row: _Row) -> bool:
         written = _cell(row.cells, tree)
-        return not written.startswith("(") and written not in known - {""}
+        return not set(written) & set("()（）") and written not in known - {""}
 
     return list(dropwhile(is_heading, rows)), string, tree
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
 from random import Random
 from statistics import fmean
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from engine.languages.derivations import any_of
 from engine.parsing.batches import Batch, Pair
 from engine.parsing.courses import Course
 from engine.parsing.evaluation import outcome, scores_of
@@ -72,7 +72,8 @@ def _learn(
     snapshot: Snapshot,
 ) -> Iterator[Snapshot]:
     plan, vocabulary, begun = course.plan, course.vocabulary, snapshot.progress
-    draw = course.draw or (lambda rng, _: any_of(listed, rng))
+    in_turn = cycle(sorted(listed, key=lambda _: rng.random()))
+    draw = course.draw or (lambda *_: next(in_turn))
     seen, unseen = (
         Batch.of(list(map(vocabulary.encode, _spread(pairs, WATCHED))), vocabulary)
         if pairs

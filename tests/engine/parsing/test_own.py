@@ -30,7 +30,7 @@ def trained(course, steps, seed=0):
 
 
 def test_a_grammar_trains_a_parser_that_is_right_on_sentences_that_it_never_saw():
-    snapshots = trained(course_from_text("owls", SENTENCES), steps=400)
+    snapshots = trained(course_from_text("owls", SENTENCES), steps=700)
     last = snapshots[-1]
     assert [each.progress for each in snapshots] == sorted(each.progress for each in snapshots)
     assert last.progress == 1
@@ -106,6 +106,7 @@ def test_the_reference_parser_tells_an_early_end_from_a_mistake():
 def test_strings_with_spaces_are_split_into_words():
     assert tokens_of(read_pairs("ab\t(a b)")) == [("a", "b")]
     assert tokens_of(read_pairs("go home!\t(go home)")) == [("go", "home", "!")]
+    assert tokens_of(read_pairs("cafe\u0301 खुला\t(a b)")) == [("café", "खुला")]
 
 
 @pytest.mark.parametrize(
@@ -113,12 +114,14 @@ def test_strings_with_spaces_are_split_into_words():
     [
         ("", "No row has a string and a tree"),
         (CLEAN + "b+b,(+ b b", "Line 4: An opening bracket is never closed"),
+        ("b+b,+ b b)\n" + CLEAN, "Line 1: There is more than one tree"),
         (CLEAN + "b+b", "Line 4: A row needs"),
         (CLEAN + "a + b,(+ b a)", "Line 4: An earlier row"),
         ("1,ab,(a b)", "more than two columns"),
         ("ab,(a …)", "reserved"),
         ("a" * 201 + ",(a a)", "at most 200 tokens"),
         ("a,(a a a a a a a a a)", "9 children"),
+        ("a," + "(a a a a a a a " * 50 + "a" + ")" * 50, "too large to decode"),
         ("S -> 'a' S", "never ends"),
         ("S -> " + "'a' " * 50, "no string of 1 to 40 tokens"),
     ],
