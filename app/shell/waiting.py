@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEventLoop, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from app.shell.feedback import ProgressRow
@@ -37,6 +37,14 @@ class JobDialog(QDialog):
         self.finished.connect(self._retire)
         self.runner.finished.connect(self._retire)
 
+    def block(self) -> None:
+        """Like `exec`, after which PySide would destroy the dialog while its thread still ran."""
+        loop = QEventLoop()
+        self.finished.connect(loop.quit)
+        self.setModal(True)
+        self.show()
+        loop.exec()
+
     def _retire(self) -> None:
         if not (self.runner.busy or self.runner.isRunning()):
             self.deleteLater()
@@ -59,7 +67,7 @@ def wait_for(parent: QWidget, activity: str, job: Iterable[Any]) -> Any:
     if dialog.runner.wait(_UNNOTICED_MS):
         dialog.runner.hand_over()
     else:
-        dialog.exec()
+        dialog.block()
     if refusals:
         raise InputError(refusals[0])
     return results[0] if results else None

@@ -13,6 +13,7 @@ from app.shell.lessons import Value, find_control, lessons, reveal, set_control
 from app.shell.theme import theme
 from app.shell.unseen import settle
 from app.shell.window import Window
+from engine.warmup import prepare
 
 FOLDER = Path(__file__).parent
 SIZE = (1366, 768)
@@ -52,10 +53,11 @@ def animate(window: Window) -> None:
     def show_frame(frame: int) -> None:
         arrange(window, "Dynamics", frames[frame])
 
-    GifRecorder(window, FOLDER / "training.gif", len(frames), show_frame, FRAME_MS).exec()
+    GifRecorder(window, FOLDER / "training.gif", len(frames), show_frame, FRAME_MS).block()
 
 
 def main() -> None:
+    list(prepare())  # Or the time that an experiment reports would include compiling.
     collect_on_gui_thread(QApplication([]))
     theme.install("light")
     window = Window()
