@@ -1,7 +1,7 @@
 """SOAP: Adam, run in the eigenvectors of each matrix's gradient covariances.
 
-Vyas and others, "SOAP: Improving and Stabilizing Shampoo using Adam". Nested structure lives in
-directions of the state with very little variance, which plain Adam is slow to learn.
+Vyas and others, "SOAP: Improving and Stabilizing Shampoo using Adam". It rescales each direction
+of a matrix rather than each entry, so that directions of small variance are learned too.
 """
 
 import numpy as np
