@@ -36,7 +36,7 @@ def saved(window, path):
 def test_anything_can_be_pressed_in_any_order(show, monkeypatch, tmp_path):
     monkey, faults, holds = Monkey(SEED, tmp_path), {}, Counter()
     threads_before = set(threading.enumerate())
-    window, loop, depth = new_window(), QEventLoop(), 0
+    window, loop, depth, checking = new_window(), QEventLoop(), 0, False
 
     def note_fault(kind, error, trace):
         place = traceback.extract_tb(trace)[-1][:2] if trace else None
@@ -47,13 +47,15 @@ def test_anything_can_be_pressed_in_any_order(show, monkeypatch, tmp_path):
 
     def reopen():
         """Whatever state the closed window was in must survive a save, exactly."""
-        nonlocal window
+        nonlocal window, checking
         closed, window = window, new_window()
         assert not running_threads(closed)
         before = saved(closed, tmp_path / "closed.cascade")
         closed.deleteLater()
         print(f"Reopening after {len(monkey.deeds)} actions.")
+        checking = True  # Hands off, or the opening might be cancelled.
         window.workspace.open(tmp_path / "closed.cascade")
+        checking = False
         assert not window.complaint.text()
         after = saved(window, tmp_path / "reopened.cascade")
         for title, state in before.tabs.items():
@@ -69,7 +71,7 @@ def test_anything_can_be_pressed_in_any_order(show, monkeypatch, tmp_path):
             loop.quit()
             return
         QTimer.singleShot(monkey.rng.choice([0, 0, 0, 0, 0, 30]), act)
-        if depth and not modal:
+        if checking or (depth and not modal):
             return
         depth += 1
         try:
