@@ -1,9 +1,10 @@
 """Many networks of one shape in two arrays, which is how populations fit in memory."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.arrays import Flags, Floats, frozen
 from engine.bptt.curriculum import Curriculum
@@ -42,7 +43,7 @@ class Stack:
         return cls(weights, states, network.alphabet, network.kind, network.end, network.reset)
 
     @staticmethod
-    def pack(V: Floats, W: Floats) -> Floats:
+    def pack(V: NDArray[Any], W: NDArray[Any]) -> NDArray[Any]:
         return np.moveaxis(np.concatenate([V, W], axis=-3), -1, -3).copy()
 
     def holding(self, weights: ArrayLike, states: ArrayLike) -> "Stack":
