@@ -133,6 +133,10 @@ class DynamicsTab(Tab):
             raise InputError("Opening was cancelled.")
 
     @property
+    def busy(self) -> bool:
+        return super().busy or not self.model.stage.between_frames.is_set()
+
+    @property
     def _panels(self) -> tuple[Any, ...]:
         return (
             self.eigenvalues,

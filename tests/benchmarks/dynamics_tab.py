@@ -1,5 +1,6 @@
 """What a frame of the Dynamics tab costs the GUI thread, at 1400 × 900."""
 
+import gc
 import os
 import time
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from app.dynamics.tab import DynamicsTab
+from app.shell.garbage import collect_on_gui_thread
 from app.shell.theme import theme
 from engine.files.examples import opening_network
 
@@ -15,11 +17,13 @@ from engine.files.examples import opening_network
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication.instance() or QApplication([])
+    collect_on_gui_thread(application)
     theme.install()
     tab = DynamicsTab()
     tab.resize(1400, 900)
     tab.show()
     settle(tab)
+    gc.freeze()  # As the launcher does.
     report("A frame during training", training_frames(tab))
     tab.controls.pace.setValue(4)
     tab.steps.field.setText("a^1000 b^1000 c^1000")

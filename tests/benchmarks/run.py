@@ -1,10 +1,12 @@
 """Run every benchmark, or the named ones: `python -m tests.benchmarks.run [NAME ...]`."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     files = sorted(Path(__file__).parent.glob("*.py"))
     known = [file.stem for file in files if "\ndef main(" in file.read_text(encoding="utf-8")]
     if unknown := set(sys.argv[1:]) - set(known):

@@ -36,7 +36,7 @@ def strings_per_second(recipe, networks, threads=1):
 def main() -> None:
     for networks in (1, 2):
         strings_per_second(replace(SWEEP, strings=1), networks)
-    gains = [strings_per_second(SWEEP, 512, 2) / strings_per_second(SWEEP, 512) for _ in range(9)]
+    gains = [strings_per_second(SWEEP, 512, 2) / strings_per_second(SWEEP, 512) for _ in range(31)]
     print(f"two threads against one: {median(gains):.2f}×")
     for recipe in (PAPER, RELIABLE):
         alone = median(recipe.strings / strings_per_second(recipe, 1) for _ in range(ROUNDS))

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from threading import Event
 
 import numpy as np
 
@@ -30,8 +31,13 @@ class Progress:
     words: str = ""
 
 
-def train(bench: Bench, pace: Pace, stop: bool, strings: int | None = None) -> Iterator[Progress]:
-    """Go on for `strings`, or else to the end of the budget; with `stop`, only until solved."""
+def train(
+    bench: Bench, pace: Pace, stop: bool, strings: int | None = None, turn: Event | None = None
+) -> Iterator[Progress]:
+    """Go on for `strings`, or else to the end of the budget; with `stop`, only until solved.
+
+    Work is held back, for at most a frame at a time, while `turn` is clear.
+    """
     run, budget, first = bench.run_from_here(), bench.recipe.strings, bench.strings
     limit = (first // budget + 1) * budget
     goal = limit if strings is None else first + strings
@@ -46,6 +52,8 @@ def train(bench: Bench, pace: Pace, stop: bool, strings: int | None = None) -> I
         now = time.monotonic()
         due = goal if rate == math.inf else min(goal, first + 1 + int(rate * (now - began)))
         while run.at.strings < due and not run.ending and time.monotonic() < now + FRAME_SECONDS:
+            if turn:
+                turn.wait(FRAME_SECONDS)
             # Even flat out, the history gets a checkpoint about every fiftieth of the run.
             gap = 20 << (run.at.strings // 2000).bit_length()
             state = stride.towards(run.at.state, min(due, (run.at.strings // gap + 1) * gap))

@@ -109,7 +109,7 @@ class Model(QObject):
     def replay(self, task: Task, recipe: Recipe, seed: int, index: int) -> None:
         self._replace("open network", Bench.untrained(task, recipe, seed, index))
         self._stopping, self._own_run = True, False
-        self._begin("training", jobs.train(self.bench, BRISK, stop=True))
+        self._begin_training(BRISK)
 
     def find_seed(self) -> None:
         self.halt()
@@ -209,7 +209,11 @@ class Model(QObject):
         # Pausing needs no more than this either: a run resumes exactly from any snapshot.
         if self.activity != "training":
             self._guard_history()
-        self._begin("training", jobs.train(self.bench, self.pace, self._stopping))
+        self._begin_training(self.pace)
+
+    def _begin_training(self, pace: Pace) -> None:
+        turn = self.stage.between_frames
+        self._begin("training", jobs.train(self.bench, pace, self._stopping, turn=turn))
 
     def _guard_history(self) -> None:
         self._own_run = True

@@ -1,10 +1,11 @@
 """Keeps a scene up with the bench and the outlook, without ever holding the window."""
 
+import threading
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.dynamics.state.bench import Bench
 from app.dynamics.state.scene import Outlook, Scene, compose
@@ -25,6 +26,10 @@ class Stage(QObject):
         self.outlook = outlook
         self._bench = bench
         self._composing = False
+        # Clear while a scene is painted, which takes twice as long if a worker wants the GIL.
+        self.between_frames = threading.Event()
+        self._painted = QTimer(self, singleShot=True, interval=0)  # It fires after the painting.
+        self._painted.timeout.connect(self._go_on)
         self._runner = Runner(self)
         self._runner.done.connect(self._present)
         self._runner.failed.connect(self._give_up)
@@ -39,7 +44,9 @@ class Stage(QObject):
     def set_bench(self, bench: Bench, anew: bool = False) -> None:
         """With `anew`, a scene of the previous bench is no longer worth waiting for."""
         old, self._bench = self._bench, bench
-        self._composing &= not anew
+        if anew:
+            self._runner.cancel()
+            self._composing = False
         fitted = _fitted(self.outlook, old, bench)
         if fitted != self.outlook:
             self.set_outlook(fitted)
@@ -60,12 +67,14 @@ class Stage(QObject):
     def pose(self, bench: Bench) -> None:
         """Show another bench at once, for a recording. `set_bench` brings the real one back."""
         self._runner.cancel()
+        self._painted.stop()
+        self.between_frames.set()
         self._composing = False
         self.scene = compose(bench, self.outlook, self.scene.plane, machine_code_ready.is_set())
         self.scene_changed.emit(self.scene)
 
     def _compose(self) -> None:
-        if not self._composing:
+        if not (self._composing or self._painted.isActive()):
             self._composing = True
             wide = self._bench.trained.network.units > _MOST_UNITS_UNCOMPILED
             self._runner.call(self._job(machine_code_ready.is_set()), needs_machine_code=wide)
@@ -75,10 +84,15 @@ class Stage(QObject):
 
     def _present(self, scene: Scene) -> None:
         self.scene, self._composing = scene, False
+        self.between_frames.clear()
         self.scene_changed.emit(scene)
+        self._painted.start()
+
+    def _go_on(self) -> None:
+        self.between_frames.set()
         if not self.up_to_date:
             self._compose()
-        elif scene.standing is None:
+        elif self.scene.standing is None:
             self._runner.call(self._job(judge=True))  # It waits, and gives way to any change.
 
     def _give_up(self) -> None:
