@@ -41,7 +41,10 @@ def train(
     for string in order:
         if not (unsolved or keep_going):
             break
-        clock = learn_string(bank, rules, training, string, clock, units)
+        if units == 2:  # As a constant, the usual size lets the compiler unroll the loops.
+            clock = learn_string(bank, rules, training, string, clock, 2)
+        else:
+            clock = learn_string(bank, rules, training, string, clock, units)
         presented += 1
         if unsolved and presented % rules.check_every == 0:
             likely, hardest = _screen(bank, rules, solution, unsolved, hardest, units)
