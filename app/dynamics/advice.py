@@ -8,6 +8,7 @@ from app.dynamics.state.model import Activity
 from app.dynamics.state.scene import Scene
 from app.dynamics.state.standing import Standing
 from app.shell.controls import Tone
+from app.shell.phrases import counted, short
 from engine.bptt.presets import PRESETS, preset
 from engine.compiling import machine_code_ready
 from engine.languages.depth import DEPTH_CAP
@@ -27,10 +28,10 @@ class Advice(NamedTuple):
 
 def status(scene: Scene) -> str:
     origin, standing = scene.trained.origin, scene.standing
-    strings = words.counted(scene.bench.strings, "string")
+    strings = counted(scene.bench.strings, "string")
     parts = ["Opened" if origin.strings is None else strings if origin.strings else "Untrained"]
     if standing and standing.solved and origin.solved_after is not None:
-        parts = [f"Solved after {words.counted(origin.solved_after, 'string')}"]
+        parts = [f"Solved after {counted(origin.solved_after, 'string')}"]
         parts += [f"now at {strings}"] * (origin.solved_after != origin.strings)
     elif standing:
         parts.append("solves its task" if standing.solved else "not solved")
@@ -69,7 +70,7 @@ def advice(scene: Scene, activity: Activity | None) -> Advice:
 
 
 def _after_failure(bench: Bench) -> Advice:
-    strings, found = words.counted(bench.strings, "string"), bench.trained.origin.solved_after
+    strings, found = counted(bench.strings, "string"), bench.trained.origin.solved_after
     if bench.ending == "diverged":
         text = f"The weights ran away after {strings}: the learning rate is too high."
         return Advice(text, "wrong", ("Lower the rate",))
@@ -93,7 +94,7 @@ def _is_hasty(bench: Bench) -> bool:
 
 
 def _at_rest(bench: Bench, solved: bool, reach: str) -> Advice:
-    origin, strings = bench.trained.origin, words.counted(bench.strings, "string")
+    origin, strings = bench.trained.origin, counted(bench.strings, "string")
     tone: Tone = "right" if solved else "plain"
     if not bench.on_timeline:
         if origin.edited:
@@ -112,7 +113,7 @@ def _at_rest(bench: Bench, solved: bool, reach: str) -> Advice:
         return Advice(f"Looking back at {strings}. Continue trains on from here.", tone)
     if bench.recipe.optimiser == "hill-climbing" or bench.run.at is bench.run.timeline.first:
         return Advice(f"Paused after {strings}.", tone)
-    last = words.short(words.typed(bench.last_string(), bench.task.alphabet), 40)
+    last = short(words.typed(bench.last_string(), bench.task.alphabet), 40)
     return Advice(f"Paused after {strings}. The last was {last or 'empty'}.", tone)
 
 

@@ -3,6 +3,7 @@
 from app.dynamics import words
 from app.dynamics.state.walk import Walk
 from app.shell.controls import Tone
+from app.shell.phrases import counted
 
 
 def describe_step(walk: Walk, read: int) -> tuple[str, Tone]:
@@ -51,7 +52,7 @@ def _describe_string(walk: Walk) -> tuple[str, Tone]:
             return f"{opening}, which has no label.", "plain"
         return (f"{opening}: wrong.", "wrong") if len(mistakes) else (f"{opening}: right.", "right")
     tone: Tone = "wrong" if len(mistakes) else "right" if scored else "plain"
-    text = f"Right at {'all ' * (scored > 1)}{words.counted(scored, 'scored step')}."
+    text = f"Right at {'all ' * (scored > 1)}{counted(scored, 'scored step')}."
     if len(mistakes):
         text = f"Wrong at {len(mistakes):,} of {scored:,} scored steps"
         text += f", first at step {mistakes[0] + 1:,}."

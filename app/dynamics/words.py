@@ -40,16 +40,8 @@ def eigenvalues(values: Iterable[complex]) -> str:
     )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def compact(count: int) -> str:
     return f"{count / 1e6:g}M" if count >= 1e6 else f"{count:,}"
-
-
-def short(text: str, most: int = 14) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def typed(symbols: Sequence[int], alphabet: Sequence[str]) -> str:

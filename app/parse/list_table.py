@@ -6,9 +6,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from app.parse.listing import outcome, standing
-from app.parse.words import short
 from app.shell.controls import tooltip
 from app.shell.palette import Role
+from app.shell.phrases import short
 from app.shell.row_table import RowTable
 from app.shell.theme import theme
 from engine.parsing.lists import Refusal, Row

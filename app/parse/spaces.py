@@ -6,13 +6,13 @@ import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from app.parse import words
 from app.parse.atlas import Atlas
 from app.parse.marks import NOWHERE, Dots, Footings, Trail
 from app.parse.projection import Projection
 from app.parse.walk import Moment
 from app.shell.figure import Plot
 from app.shell.key import KeyEntry
+from app.shell.phrases import counted
 from app.trees.map_view import TreeMapView
 from app.trees.orbit_item import OrbitItem, orbit_key
 from engine.arrays import Floats
@@ -38,7 +38,7 @@ class ProjectedPlot(Plot):
     def set_projection(self, projection: Projection, entries: Sequence[KeyEntry]) -> None:
         self._projection, self._dots.points = projection, projection.dots
         self._dots.update()
-        units = words.counted(projection.axes.shape[1], "unit")
+        units = counted(projection.axes.shape[1], "unit")
         note = KeyEntry(f"{units}, {projection.note}", mark="none")
         self.set_key([note, *entries, KeyEntry("∴ other inputs", mark="none")])
         self.set_axis_labels(*projection.labels)

@@ -13,6 +13,7 @@ from app.shell.figure import Canvas
 from app.shell.key import KeyEntry
 from app.shell.overlay import Overlay
 from app.shell.palette import Role
+from app.shell.phrases import counted
 from app.shell.theme import Ink, theme
 from engine.parsing.parse import Parse
 
@@ -115,7 +116,7 @@ class VectorStrip(Strip):
     def show_moment(self, moment: Moment | None) -> None:
         super().show_moment(moment)
         if moment:
-            units = words.counted(len(moment.vector), "unit")
+            units = counted(len(moment.vector), "unit")
             self.set_title(words.vector_title(moment))
             self.set_key([KeyEntry(f"{units}, each from 0 to 1", mark="none")])
 

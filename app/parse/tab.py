@@ -15,10 +15,10 @@ from app.parse.parser_form import ParserForm
 from app.parse.state import ParseState
 from app.parse.text_files import TextFile, read_any, read_course, read_inputs
 from app.parse.trainer import Trainer
-from app.parse.words import counted
 from app.shell.controls import describe
 from app.shell.dialogs import ask_open_path
 from app.shell.layout import GAP
+from app.shell.phrases import counted
 from app.shell.runner import once
 from app.shell.tab import Tab
 from app.shell.waiting import wait_for

@@ -8,10 +8,11 @@ from app.parse.curves import AccuracyPlot, LossPlot
 from app.parse.orders import STARTERS, Subject
 from app.parse.phrase_view import PhraseView
 from app.parse.run import Run, Sample
-from app.parse.words import Remark, short
+from app.parse.words import Remark
 from app.shell.controls import button
 from app.shell.feedback import Notice
 from app.shell.layout import Card, row, stack
+from app.shell.phrases import short
 from app.trees.tree_item import Emphasis
 from engine.iraam.trees import differences, read_tree
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from app.parse.walk import Moment
 from app.shell.controls import Tone
+from app.shell.phrases import short
 from engine.iraam.decoding import MAX_NODES
 from engine.iraam.trees import CUT_OFF, MAX_DEPTH
 from engine.parsing.parse import Parse
@@ -116,14 +117,6 @@ def vector_title(moment: Moment) -> str:
     if moment.phase == "reading":
         return "State"
     return "Node's vector" if moment.node else "Tree vector"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def short(text: str, most: int = 12) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def glyph(token: str) -> str:

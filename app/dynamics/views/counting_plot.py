@@ -13,6 +13,7 @@ from app.dynamics.drawing.scene_plot import ScenePlot, lens_of
 from app.dynamics.drawing.sketch import Sketch
 from app.dynamics.state.scene import Scene
 from app.shell.key import KeyEntry
+from app.shell.phrases import short
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats
 from engine.dynamics.counting_plot import CountingCurve
@@ -51,7 +52,7 @@ class CountingPlot(ScenePlot):
             self.plot.getAxis("left").setTicks(decades(*powers))
         margin = 0.06 * (ceiling - floor)
         self.frame((0.5, max(len(self.shown.walk), 1) + 0.5), (floor - margin, ceiling + margin))
-        return [KeyEntry(words.short(curve.label, 32), _ink(curve)) for curve in curves]
+        return [KeyEntry(short(curve.label, 32), _ink(curve)) for curve in curves]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -75,7 +76,7 @@ class CountingPlot(ScenePlot):
                 )
                 sketch.block(round(left), 0, round(right), lens.height, theme.brush(symbol, 0.09))
                 if right - left > 36:
-                    run = words.short(self.shown.task.alphabet[symbol]) + words.raised(stop - start)
+                    run = short(self.shown.task.alphabet[symbol]) + words.raised(stop - start)
                     spot = (left + right) / 2, lens.height
                     sketch.labels.later(run, spot, symbol, sides=[(0, -1)], gaps=[2], size=1)
         for curve in self.shown.curves:

@@ -9,6 +9,7 @@ from app.dynamics.drawing.painted import LEFT, Painted, tile, write
 from app.dynamics.state.scene import Scene
 from app.shell.controls import describe, label
 from app.shell.layout import stack
+from app.shell.phrases import short
 from app.shell.theme import theme
 from engine.dynamics.criteria import Criterion
 
@@ -117,7 +118,7 @@ def _write_with_subscripts(painter: QPainter, box: QRectF, name: str) -> None:
     """Such as λa·λba: after each Greek letter comes its subscript."""
     box = QRectF(box)
     for term in name.split("·"):
-        for text, size, drop in ((term[0], 1.0, 0), (words.short(term[1:], 5), 0.75, 4)):
+        for text, size, drop in ((term[0], 1.0, 0), (short(term[1:], 5), 0.75, 4)):
             write(painter, box.translated(0, drop), text, "text", size, where=LEFT)
             width = QFontMetricsF(theme.font(size / theme.scale)).horizontalAdvance(text)
             box.setLeft(box.left() + width + 0.5)

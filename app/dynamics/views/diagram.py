@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.dynamics import words
 from app.dynamics.drawing.labels import Side
 from app.dynamics.drawing.scene_plot import ScenePlot
 from app.dynamics.drawing.sketch import Sketch
 from app.dynamics.state.scene import Scene
 from app.dynamics.views.space_marks import output_ink
 from app.shell.key import KeyEntry
+from app.shell.phrases import short
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats
 from engine.dynamics.plane import unit_name
@@ -58,13 +58,13 @@ class Diagram(ScenePlot):
             return
         step = min(max(self._step, 1), len(walk)) - 1
         symbol = int(walk.symbols[step])
-        source = [Unit(-1, words.short(scene.task.alphabet[symbol], 8), 1.0, symbol)]
+        source = [Unit(-1, short(scene.task.alphabet[symbol], 8), 1.0, symbol)]
         before, after = (_state_units(walk.states[step + later]) for later in (0, 1))
         values = walk.trace.outputs[step]
         outputs = [
             Unit(
                 output,
-                words.short(scene.task.outputs[output], 8),
+                short(scene.task.outputs[output], 8),
                 values[output],
                 output_ink(scene, output),
             )

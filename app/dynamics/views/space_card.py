@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
-from app.dynamics import words
 from app.dynamics.state.scene import Scene
 from app.dynamics.state.stage import Stage
 from app.dynamics.views.space_marks import mapped_symbols
 from app.dynamics.views.space_plot import LAYERS, SpacePlot
 from app.shell.controls import choice, describe, icon_button, label, relabel
 from app.shell.layout import Card, row
+from app.shell.phrases import short
 from engine.arrays import Floats
 from engine.dynamics.plane import unit_name
 
@@ -73,9 +73,7 @@ class SpaceCard(Card):
         if (offered := (scene.task.alphabet, units)) != self._offered:
             self._offered = offered
             names = [unit_name(unit) for unit in range(units)]
-            flows = [
-                f"Flow: {words.short(scene.task.alphabet[key])}" for key in mapped_symbols(scene)
-            ]
+            flows = [f"Flow: {short(scene.task.alphabet[key])}" for key in mapped_symbols(scene)]
             _fill(
                 self.flow,
                 ["No flow", *(flow + times for flow in flows for times in ("", " twice"))],

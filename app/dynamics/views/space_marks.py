@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainterPath, QPen
 from app.dynamics import words
 from app.dynamics.drawing.sketch import Sketch
 from app.dynamics.state.scene import Scene
+from app.shell.phrases import short
 from app.shell.theme import Ink, theme
 from engine.arrays import Floats
 from engine.dynamics.criteria import Criterion
@@ -108,7 +109,7 @@ def draw_fixed_points(sketch: Sketch, scene: Scene, focus: int | None) -> None:
             sketch.mark(filling, pixel, size, theme.brush(fixed.symbol, alpha))
         sketch.mark("o", pixel, size, pen=theme.pen(fixed.symbol, 2, alpha))
         sketch.labels.keep_off(pixel, size / 2)
-        name = words.short(scene.task.alphabet[fixed.symbol])
+        name = short(scene.task.alphabet[fixed.symbol])
         if forward and _detailed(scene, fixed, focus):
             text = f"{name}: λ = {words.eigenvalues(fixed.eigenvalues[:2])}"
             how = {"gaps": (12, 30, 52, 76), "bold": True, "name": fixed.symbol}
@@ -194,8 +195,8 @@ def _decision(scene: Scene, symbol: int | None, output: int) -> str:
     if task.question == "accept":
         return "accept"
     verb = "predict" if task.question == "next" else "allow"
-    reading = "" if symbol is None else f"reading {words.short(task.alphabet[symbol])}: "
-    return f"{reading}{verb} {words.short(task.outputs[output])}"
+    reading = "" if symbol is None else f"reading {short(task.alphabet[symbol])}: "
+    return f"{reading}{verb} {short(task.outputs[output])}"
 
 
 def _draw_beam(sketch: Sketch, point: Floats, direction: Floats, symbol: int) -> None:

@@ -8,6 +8,7 @@ from app.dynamics import words
 from app.dynamics.drawing.sketch import Sketch
 from app.dynamics.state.scene import Scene
 from app.shell.palette import symbol_shape
+from app.shell.phrases import short
 from app.shell.theme import theme
 from engine.arrays import Floats, Integers
 
@@ -34,7 +35,7 @@ def draw_orbits(sketch: Sketch, scene: Scene) -> None:
         start = sketch.lens.pixels(scene.plane.project(states[0]))
         if sketch.lens.sees(start):
             sketch.mark("x", start, 12, theme.brush(symbol))
-            name = words.short(scene.task.alphabet[symbol])
+            name = short(scene.task.alphabet[symbol])
             sketch.labels.later(f"released under {name}", start, symbol, size=0.8)
 
 
@@ -54,7 +55,7 @@ def label_trajectory(sketch: Sketch, scene: Scene) -> None:
     for step in np.union1d(walk.run_starts, ends).tolist():
         symbol = int(walk.symbols[step])
         pixel = lens.pixels(scene.plane.project(walk.drawn[step + 1]))
-        text = words.short(scene.task.alphabet[symbol]) + words.lowered(walk.place_in_run(step))
+        text = short(scene.task.alphabet[symbol]) + words.lowered(walk.place_in_run(step))
         sketch.labels.later(text, pixel, symbol, gaps=(4, 16), size=1)
 
 
@@ -90,7 +91,7 @@ def draw_cursor(sketch: Sketch, scene: Scene, step: int, position: float) -> Non
     if lens.sees(read) and (scene.task.question != "accept" or step == len(walk) - 1):
         sketch.mark("o", read, 22, pen=theme.pen("text", 2))
         sketch.labels.keep_off(read, 11)
-        said = words.short(" ".join(walk.predicted(step)) or "nothing", 24)
+        said = short(" ".join(walk.predicted(step)) or "nothing", 24)
         sketch.labels.beside(f"output read here: {said}", read, "text", gaps=(21, 34), name="read")
 
 

@@ -18,6 +18,7 @@ from app.dynamics.views import space_marks as marks
 from app.dynamics.views import space_paths as paths
 from app.shell.controls import action
 from app.shell.key import KeyEntry
+from app.shell.phrases import short
 from app.shell.theme import theme
 from engine.dynamics.fixed_points import FixedPoint
 from engine.dynamics.plane import Box
@@ -110,7 +111,7 @@ class SpacePlot(ScenePlot):
         self._flow_sheet.setVisible(scene.outlook.flow_symbol is not None)
         self._label_axes()
         symbols, names = marks.mapped_symbols(scene)[:8], scene.task.alphabet
-        entries = [KeyEntry.of_symbol(words.short(names[key]), key) for key in symbols]
+        entries = [KeyEntry.of_symbol(short(names[key]), key) for key in symbols]
         if "Fixed points" in self.layers:
             entries += [KeyEntry("attractor", "muted", "o"), KeyEntry("saddle", "muted", _SADDLE)]
             entries.append(KeyEntry("repeller", "muted", "o", hollow=True))
@@ -128,7 +129,7 @@ class SpacePlot(ScenePlot):
         menu.addAction(action(menu, "Show the whole space", self.show_whole_space))
         menu.addAction(action(menu, "Zoom to the visited states", self.show_visited))
         for fixed in filter(None, self.shown.portrait.used[: marks.MOST_SYMBOLS]):
-            name = words.short(self.shown.task.alphabet[fixed.symbol]).replace("&", "&&")
+            name = short(self.shown.task.alphabet[fixed.symbol]).replace("&", "&&")
             spans = menu.addMenu(f"Zoom to the fixed point of {name}")
             for exponent in (-1, -3, -6, -9):
                 zoom = partial(self.zoom_to, fixed, 10.0**exponent)

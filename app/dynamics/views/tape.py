@@ -7,13 +7,13 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPixmap, QWheelEvent
 
-from app.dynamics import words
 from app.dynamics.drawing.painted import LEFT, Painted, tile, write
 from app.dynamics.narration import describe_outputs
 from app.dynamics.state.scene import Scene
 from app.dynamics.state.walk import Verdict
 from app.dynamics.views.space_marks import output_ink
 from app.shell.palette import Palette
+from app.shell.phrases import short
 from app.shell.theme import Ink, theme
 
 _HEIGHT = 85
@@ -70,7 +70,7 @@ class Tape(Painted):
     def _layout(self) -> tuple[float, float]:
         """The width of a step, and how far the tape is wound to keep the current one in view."""
         task, length, room = self.shown.task, len(self.shown.walk), self.span - _HEADINGS - 8
-        longest = words.short(max(task.alphabet, key=len), 10)
+        longest = short(max(task.alphabet, key=len), 10)
         least = QFontMetricsF(theme.font(1 / theme.scale, True)).horizontalAdvance(longest) + 12
         least = max(least, {"next": 24, "legal": 40, "accept": 24}[task.question])
         pitch = max(math.ceil(least), min(44, room // max(length, 1)))

@@ -13,6 +13,7 @@ from app.dynamics.state.scene import Scene
 from app.dynamics.state.vitals import History, probe_of
 from app.dynamics.views.space_marks import MOST_SYMBOLS, mapped_symbols
 from app.shell.key import KeyEntry
+from app.shell.phrases import short
 from app.shell.theme import theme
 from engine.arrays import Floats
 
@@ -158,7 +159,7 @@ class EigenvaluePlot(TimePlot):
         low = np.fmin.reduce(rates, axis=None, initial=-1.2)
         high = np.fmax.reduce(rates, axis=None, initial=0.2)
         self.frame_time((max(-4, math.floor(low * 2) / 2), min(4, math.ceil(high * 2) / 2)))
-        entries = [KeyEntry(words.short(scene.task.alphabet[key]), key) for key in self._symbols()]
+        entries = [KeyEntry(short(scene.task.alphabet[key]), key) for key in self._symbols()]
         kinds = {change.kind for _, change in scene.history.bifurcations} if scene.history else ()
         return entries + [
             KeyEntry(f"{kind} bifurcation" if len(kinds) < 3 else kind, "text", shape, hollow=True)

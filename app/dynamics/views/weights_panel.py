@@ -19,6 +19,7 @@ from app.dynamics.state.bench import Weight
 from app.dynamics.state.scene import Scene
 from app.shell.controls import describe, label, slider
 from app.shell.layout import row, stack
+from app.shell.phrases import short
 from app.shell.theme import theme
 from engine.dynamics.plane import unit_name
 from engine.files.documents import MAX_WEIGHT
@@ -59,8 +60,8 @@ class WeightTable(QAbstractTableModel):
         )
         self._terms = np.argwhere(self._free.any(axis=0).T).tolist()
         self._rows = [f"V {unit_name(unit)}" for unit in range(network.units)]
-        self._rows += [f"W {words.short(name, 8)}" for name in task.outputs]
-        self.longest_name = max(len(words.short(name)) for name in task.alphabet)
+        self._rows += [f"W {short(name, 8)}" for name in task.outputs]
+        self.longest_name = max(len(short(name)) for name in task.alphabet)
         self.endResetModel()
 
     def fits(self, scene: Scene) -> bool:
@@ -90,7 +91,7 @@ class WeightTable(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return self._rows[section]
         k, j = self._terms[section]
-        factors = [words.short(name) for name in self._alphabet[k : k + 1]]
+        factors = [short(name) for name in self._alphabet[k : k + 1]]
         return "·".join(factors + [unit_name(j)] * (j < self._units)) or "bias"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
