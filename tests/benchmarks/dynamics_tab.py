@@ -54,12 +54,13 @@ def training_frames(tab):
     stamps, idle = [], np.zeros(2)
     stamping = tab.model.stage.scene_changed.connect(lambda _: stamps.append(clocks() - idle))
     tab.model.train()
-    while tab.busy:
+    while tab.model.activity:
         began = clocks()
         time.sleep(0.001)
         idle += clocks() - began
         QApplication.processEvents()
     tab.model.stage.disconnect(stamping)
+    settle(tab)
     return np.diff(stamps, axis=0)
 
 

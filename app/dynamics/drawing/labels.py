@@ -1,6 +1,7 @@
 """Labels that find room for themselves, and stay where they are while the picture moves."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
@@ -41,6 +42,7 @@ class Labels:
         """Prefer not to cover the line through these pixels."""
         shares = np.arange(1, 7)[:, None, None] / 6
         self._paths += (path[:-1] + shares * (path[1:] - path[:-1])).reshape(-1, 2).tolist()
+        self._paths.sort()  # By x, so that a place is compared only with the points in its columns.
 
     def beside(
         self,
@@ -128,9 +130,8 @@ class Labels:
         if any(map(box.intersects, self._taken)):
             return _OVERLAP
         left, top, right, bottom = box.left() - 3, box.top() - 3, box.right() + 3, box.bottom() + 3
-        return min(
-            _MOST_COVERED, len([0 for x, y in self._paths if left < x < right and top < y < bottom])
-        )
+        nearby = self._paths[bisect(self._paths, [left]) : bisect(self._paths, [right])]
+        return min(_MOST_COVERED, len([0 for _, y in nearby if top < y < bottom]))
 
     def _choose(
         self, count: int, cost: Callable[[int], float], name: Hashable
