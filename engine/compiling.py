@@ -59,7 +59,11 @@ class Compiled(Generic[Arguments, Result]):
         # so the folder is named after all the sources that go into the machine code.
         sources = _compiled_sources(self._function.__module__)
         numba.config.CACHE_DIR = str(cache_folder() / digest(sorted(sources)))
-        return numba.njit(nogil=True, error_model="numpy", **self._options)(self._function)
+        options = {"nogil": True, "error_model": "numpy", **self._options}
+        try:
+            return numba.njit(**options)(self._function)
+        except RuntimeError:  # There is nowhere to write a cache, so every launch compiles.
+            return numba.njit(**options | {"cache": False})(self._function)
 
 
 def compiled(function: Callable[Arguments, Result]) -> Compiled[Arguments, Result]:
