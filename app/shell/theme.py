@@ -42,6 +42,7 @@ class Theme(QObject):
         self.palette: Palette = LIGHT
         self.appearance: Appearance = "system"
         self.scale = 1.0  # Of text and marks. Multiply sizes in pixels by it.
+        self._density = 1.0
         # Icons keep hold of these, so changing them in place recolours every icon.
         self._icon_colours = {role: QColor(value) for role, value in LIGHT.roles.items()}
 
@@ -80,7 +81,9 @@ class Theme(QObject):
 
     def pen(self, ink: Ink, width: float = 1, alpha: float = 1.0, dashed: bool = False) -> QPen:
         """A shared pen; do not change it. Width 1 never scales, as long wide lines are slow."""
-        return _pen(self.palette, ink, alpha, width if width <= 1 else width * self.scale, dashed)
+        if width > 1:  # A cosmetic pen counts the screen's own pixels, however small they are.
+            width *= self.scale * (1 if self.palette is PRINT else self._density)
+        return _pen(self.palette, ink, alpha, width, dashed)
 
     def brush(self, ink: Ink, alpha: float = 1.0) -> QBrush:
         """A shared brush; do not change it."""
@@ -102,6 +105,7 @@ class Theme(QObject):
         for role, colour in self._icon_colours.items():
             colour.setRgba(self.colour(role).rgba())
         application = cast(QApplication, QApplication.instance())
+        self._density = application.devicePixelRatio()
         application.setStyleSheet("")  # Replacing one sheet by another is four times as slow.
         application.setPalette(self._qt_palette())
         application.setFont(self.font())
