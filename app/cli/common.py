@@ -1,8 +1,9 @@
-"""What the commands share: JSON output, progress bars and output folders."""
+"""What the commands share: options, JSON output, progress bars and output folders."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import click
 import msgspec
@@ -10,10 +11,19 @@ from tqdm import tqdm
 
 from engine.errors import InputError
 
+Command = TypeVar("Command", bound=Callable[..., Any])
+
 PATH = click.Path(path_type=Path)
 SEED = click.IntRange(0, 2**31 - 1)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of text.")
+
+
+def with_options(function: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """Apply option decorators so that help lists them in the order given."""
+    for option in reversed(options):
+        function = option(function)
+    return function
 
 
 def echo_json(value: object) -> None:

@@ -1,18 +1,16 @@
 """The options that choose and edit a recipe, for every command that trains."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar, get_args
+from collections.abc import Mapping
+from typing import Any, get_args
 
 import click
 import msgspec
 
-from app.cli.common import SEED
+from app.cli.common import SEED, Command, with_options
 from engine.bptt.presets import preset
 from engine.bptt.recipe import Loss, Optimiser, Recipe, Start, Unfolding
 from engine.languages.task import Task
 from engine.scn.network import Kind
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _one_of(names: object) -> click.Choice[str]:
@@ -51,9 +49,7 @@ def recipe_options(function: Command) -> Command:
             "--threads", type=click.IntRange(1, 1024), help="[default: one for each core]"
         ),
     ]
-    for option in reversed(options):
-        function = option(function)
-    return function
+    return with_options(function, options)
 
 
 def chosen_recipe(name: str, task: Task, edits: Mapping[str, object]) -> Recipe:

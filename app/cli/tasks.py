@@ -1,17 +1,12 @@
 """`cascade-lab tasks`: list the built-in tasks, or show what is understood of one."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
 import click
 
-from app.cli.common import echo_json, json_option
+from app.cli.common import Command, echo_json, json_option, with_options
 from engine.files.tasks import find_task
 from engine.languages.catalog import BUILT_IN
 from engine.languages.preview import preview
 from engine.languages.task import QUESTIONS, Question, Task
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def task_options(function: Command) -> Command:
@@ -34,9 +29,7 @@ def task_options(function: Command) -> Command:
             help="The percentage of a list of strings to hold out. [default: 20]",
         ),
     ]
-    for option in reversed(options):
-        function = option(function)
-    return function
+    return with_options(function, options)
 
 
 @click.command()
