@@ -2,10 +2,11 @@
 
 A *moment* counts steps since the buffers were filled: step t turns the state of moment t into that
 of moment t + 1. The arrays over time are rings, so a moment is masked before it is used.
+Indices are unsigned where they can be, which spares Numba its test for a negative one.
 """
 
 from collections.abc import Sized
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +27,10 @@ class LaneBuffers(NamedTuple):
     gradient: LaneArray  # like `layers`
     saved: LaneArray  # [parts, units]: where the next string starts
     frames: LaneArray  # [ring, parts + gates, units]
-    from_outputs: LaneArray  # [ring, parts, units]: the outputs' share of each state's gradient
+    from_outputs: LaneArray  # [steps, parts, units]: the outputs' share of each state's gradient
+    outputs: LaneArray  # [outputs]: those of one step
     room: LaneArray  # two frames, for passing use
-    symbols: NDArray[np.int32]  # [ring]
+    symbols: NDArray[np.uint32]  # [ring]
     squared_error: LaneArray  # [1]
 
 
@@ -63,20 +65,21 @@ def learn_string(
     each_unit: Sized,
 ) -> Clock:
     """Read one string, take its errors back through time, and update the weights."""
-    layers, frames, mask = buffers.layers, buffers.frames, len(buffers.symbols) - 1
+    layers, frames, mask = buffers.layers, buffers.frames, _mask(buffers)
     units, end, h = len(each_unit), tape.starts[string + 1], config.unfold_steps
     now = began = clock.now
     earliest = now if tape.resets[string] else clock.earliest
     copy_state(unit, buffers.saved, frames[now & mask], units)
 
     for step in range(tape.starts[string], end):
-        symbol = buffers.symbols[now & mask] = tape.symbols[step]
+        symbol = buffers.symbols[now & mask] = np.uint32(tape.symbols[step])
         step_forward(unit, layers, symbol, frames[now & mask], frames[(now + 1) & mask], units)
         read = now + config.reads_new_state
         now += 1
-        _outputs_backward(unit, buffers, config.cross_entropy, tape, step, read & mask, each_unit)
+        first_read = read if config.exact else began + config.reads_new_state
+        frame, share = frames[read & mask], buffers.from_outputs[read - first_read]
+        _outputs_backward(unit, buffers, config.cross_entropy, tape, step, frame, share, each_unit)
         if tape.trained[step] if config.exact else step == end - 1:
-            first_read = read if config.exact else began + config.reads_new_state
             reach = read - h if config.exact else min(began, now - h)
             latest = read if config.exact else now
             _carry_back(unit, buffers, max(earliest, reach), latest, first_read, read, each_unit)
@@ -85,6 +88,11 @@ def learn_string(
         copy_state(unit, frames[now & mask], buffers.saved, units)
     update(unit, optimiser, layers, buffers.gradient, clock.updates + 1, units)
     return Clock(now, max(earliest, now - h), clock.updates + 1)
+
+
+@inlined
+def _mask(buffers: LaneBuffers) -> Any:
+    return np.uint32(len(buffers.symbols) - 1)
 
 
 @inlined
@@ -109,24 +117,29 @@ def _outputs_backward(
     cross_entropy: bool,
     tape: Steps,
     step: int,
-    moment: int,
+    frame: LaneArray,
+    share: LaneArray,
     each_unit: Sized,
 ) -> None:
     """Take one step's errors back to the read-out's weights, and to the state that it read."""
-    layers, gradient, frame = buffers.layers, buffers.gradient, buffers.frames[moment]
-    symbol, target, units = tape.symbols[step], tape.target_rows[step], len(each_unit)
+    layers, gradient = buffers.layers, buffers.gradient
+    symbol, target = np.uint32(tape.symbols[step]), np.uint32(tape.target_rows[step])
+    units = len(each_unit)
     by_state = in_registers(buffers.room[0], unit.parts, each_unit)
     _clear(unit, by_state, units)
     squared_error = buffers.squared_error[0]
-    for output in range(tape.targets.shape[1] if tape.trained[step] else 0):
+    outputs = buffers.outputs[: len(buffers.outputs) if tape.trained[step] else 0]
+    for output in range(len(outputs)):
         row = unit.nets * units + output
-        value = logistic(net_input(unit, layers, symbol, row, frame, units))
+        outputs[output] = logistic(net_input(unit, layers, symbol, row, frame, units))
+    for output in range(len(outputs)):
+        row, value = unit.nets * units + output, outputs[output]
         miss = value - tape.targets[target, output]
         squared_error = fma(miss, miss, squared_error)
         delta = miss if cross_entropy else miss * value * (1.0 - value)
         net_input_backward(unit, layers, gradient, symbol, row, frame, by_state, delta, units)
     buffers.squared_error[0] = squared_error
-    copy_state(unit, by_state, buffers.from_outputs[moment], units)
+    copy_state(unit, by_state, share, units)
 
 
 @spliced
@@ -140,14 +153,15 @@ def _carry_back(
     each_unit: Sized,
 ) -> None:
     """Take the errors of the outputs that read some moments back from `latest` to `earliest`."""
-    layers, gradient, _, frames, from_outputs, room, symbols, _ = buffers
-    units, mask = len(each_unit), len(symbols) - 1
+    layers, gradient, _, frames, from_outputs, _, room, symbols, _ = buffers
+    units, mask = len(each_unit), _mask(buffers)
     # The loss's derivatives by the two states of a step. It is storing that takes the time.
     by_old = in_registers(room[0], unit.parts, each_unit)
     by_new = in_registers(room[1], unit.parts, each_unit)
+    _clear(unit, by_new, units)
     for moment in range(latest, earliest - 1, -1):
         if first_read <= moment <= last_read:
-            copy_state(unit, from_outputs[moment & mask], by_old, units)
+            copy_state(unit, from_outputs[moment - first_read], by_old, units)
         else:
             _clear(unit, by_old, units)
         if moment < latest:

@@ -1,10 +1,9 @@
 """The compiled loop that trains lanes of networks, and keeps each as it first solves the task."""
 
 from collections.abc import Sized
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numba.core.compiler import Compiler
+import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.bptt.kernel import Clock, KernelConfig, LaneBuffers, copy_state, learn_string
@@ -12,7 +11,7 @@ from engine.bptt.lanes import LaneArray, above, lane_of, spliced
 from engine.bptt.layer import net_input, step_forward
 from engine.bptt.update import LaneOptimiser
 from engine.cells.unit import Unit
-from engine.compiling import Compiled, inlined
+from engine.compiling import inlined, uncounted
 from engine.scn.running import Workings, add_theta, tape_is_right
 from engine.scn.tape import Steps
 
@@ -27,15 +26,7 @@ class FirstSolutions(NamedTuple):
     work: Workings
 
 
-class _SeparateArrays(Compiler):
-    """Tells LLVM that no two arrays overlap, which saves it loading values again after a store."""
-
-    def define_pipelines(self) -> Any:
-        self.state.flags.noalias = True
-        return super().define_pipelines()
-
-
-@partial(Compiled, _nrt=False, pipeline_class=_SeparateArrays)
+@uncounted
 def train(
     unit: Unit,
     each_unit: Sized,
@@ -100,7 +91,7 @@ def _screen(
             stretch = string
             copy_state(unit, buffers.saved, frames[old], units)
         for step in range(tape.starts[string], tape.starts[string + 1]):
-            symbol, target = tape.symbols[step], tape.target_rows[step]
+            symbol, target = np.uint32(tape.symbols[step]), np.uint32(tape.target_rows[step])
             step_forward(unit, layers, symbol, frames[old], frames[old ^ 1], units)
             read, old = frames[old ^ config.reads_new_state], old ^ 1
             if tape.scored[step]:

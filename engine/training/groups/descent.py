@@ -119,8 +119,9 @@ def _buffers(stack: Stack, weights: LaneArray, steps_remembered: int, width: int
         saved=LaneArray.zeros((unit.parts, units), width),
         frames=LaneArray.zeros((ring, *frame), width),
         from_outputs=LaneArray.zeros((ring, unit.parts, units), width),
+        outputs=LaneArray.zeros((stack.like.outputs,), width),
         room=LaneArray.zeros((2, *frame), width),
-        symbols=np.zeros(ring, dtype=np.int32),
+        symbols=np.zeros(ring, dtype=np.uint32),
         squared_error=LaneArray.zeros((1,), width),
     )
     buffers.layers.by_lane[:], buffers.gradient.by_lane[:] = layers, TINY
