@@ -28,7 +28,15 @@ _SYMBOLS = {
     "★": r"$\star$",
     "⊣": r"$\dashv$",
     "∅": r"$\emptyset$",
+    "∘": r"$\circ$",
+    "∗": r"$\ast$",
+    "√": r"$\surd$",
+    "′": "$'$",
+    "≠": r"$\ne$",
+    "∪": r"$\cup$",
     "λ": r"$\lambda$",
+    "Λ": r"$\Lambda$",
+    **{letter: f"$\\{unicodedata.name(letter).split()[-1].title()}$" for letter in "ΓΔΘΞΠΣΦΨΩ"},
     **{
         letter: f"$\\{unicodedata.name(letter).split()[-1].lower()}$"
         for letter in "αβγδεζηθικμνξπρστυφχψω"
