@@ -91,8 +91,15 @@ def _changes(previous: Frame | None, pixels: Frame) -> Image.Image:
     indices = np.full(pixels.shape[:2], _UNCHANGED, np.uint8)
     changed = np.ones(indices.shape, bool) if previous is None else (pixels != previous).any(axis=2)
     changed[0, 0] = True  # There must be something to quantise.
-    colours = Image.fromarray(pixels[changed][None]).quantize(_UNCHANGED)
+    strip = Image.fromarray(pixels[changed][None])
+    colours = strip.quantize(_UNCHANGED)
     indices[changed] = np.asarray(colours)[0]
+    used = colours.getpalette() or []
+    # Quantising averages colours that are alike, which could leave a white ground off-white.
+    palette = np.zeros((256, 3), np.uint8)
+    palette.flat[: len(used)] = used
+    _, commonest = max(strip.getcolors(strip.width) or ())
+    palette[indices[changed & (pixels == commonest).all(axis=2)]] = commonest
     frame = Image.fromarray(indices)
-    frame.putpalette(bytes(colours.getpalette() or ()).ljust(3 * 256, b"\0"))
+    frame.putpalette(palette.tobytes())
     return frame
