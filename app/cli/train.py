@@ -1,5 +1,6 @@
 """`cascade-lab train`: train a population, and save the networks that solve the task."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -151,7 +152,7 @@ def command(
     click.echo(understood(task), err=as_json)
     load_machine_code(task, recipe, count)
 
-    saver, best, interrupted = _Saver(out), None, False
+    saver, best, interrupted, began = _Saver(out), None, False, time.perf_counter()
     progress = PopulationProgress[TrainedNetwork | None]([], 0, 0, 0)
     training = train_groups(waiting, saver.take, threads, keep_going, early=True)
     try:
@@ -162,6 +163,7 @@ def command(
     except KeyboardInterrupt:
         interrupted = True
 
+    seconds = time.perf_counter() - began
     saved = sorted(saver.saved, key=lambda row: row.index or 0)
     nearest = saver.row(best, "unsolved" if keep_best else None) if best and not saved else None
     if as_json:
@@ -182,7 +184,7 @@ def command(
         )
     else:
         stopped = " Stopped by Ctrl+C." if interrupted else ""
-        click.echo(f"{_headline(saved, count, task)}, in {progress.seconds:.2f} s.{stopped}")
+        click.echo(f"{_headline(saved, count, task)}, in {seconds:.2f} s.{stopped}")
         click.echo(f"Solved means: {task.solved_means(recipe.strict)}")
         click.echo("\n".join(_solutions(saved, recipe, out) if saved else _failure(nearest)))
     if interrupted:
