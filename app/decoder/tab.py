@@ -29,7 +29,11 @@ from engine.files.decoders import open_decoder, save_decoder
 
 _FIRST_POINT = (0.9, 0.52)  # Its tree in the spiral is small enough to read.
 _FINEST_DRAFT = 256  # While a weight is dragged, so that the map keeps up
-_HINT = "Each pixel of the map holds a tree. Point at one to read it, or click to watch it unfold."
+_HINTS = (  # One for each panel.
+    "Each pixel of the map holds a tree. Point at one to read it, or click to watch it unfold.",
+    "Each small map is this decoder with its weights nudged. Click one to keep it and breed again.",
+    "List the trees that you want, one a line, and press Climb to move the weights towards them.",
+)
 
 
 class DecoderTab(Tab):
@@ -46,7 +50,7 @@ class DecoderTab(Tab):
         self.controls = self.settings.add(DecoderControls(self.model))
         self._build_body()
         self._connect()
-        self.set_hint(_HINT)
+        self.set_hint(_HINTS[0])
         self.orbit.pin(np.array(_FIRST_POINT))
         self.model.changed.emit()
 
@@ -80,6 +84,7 @@ class DecoderTab(Tab):
         self.model.changed.connect(self._request_map)
         self.model.step_begun.connect(self._record)
         self.panels.currentChanged.connect(self._inform_panel)
+        self.panels.currentChanged.connect(lambda panel: self.set_hint(_HINTS[panel]))
         self.finder.found.connect(self._show_findings)
         self.climber.covered.connect(self._show_findings)
         self.finder.point_found.connect(self.orbit.pin)

@@ -105,6 +105,11 @@ class TextField(QLineEdit):
         self.marked: range | None = None
         self._mark_tone: Tone = "wrong"
 
+    def enter(self, text: str) -> None:
+        """Replace the text in a way that Undo in the field reverses, as `setText` does not."""
+        self.selectAll()
+        self.insert(text)
+
     def show_error(self, error: InputError) -> None:
         self.point_at(error.position, str(error))
         self.error = error

@@ -1,13 +1,16 @@
-"""No trained network or typed text leaves the workspace without a prompt or the user's own edit.
+"""No trained network, result or text leaves the workspace without a prompt or the user's edit.
 
 This looks into the saved states for itself, and does not ask the tabs what their work is.
 """
 
-import marshal
 import re
 
 import msgspec
+from PySide6.QtWidgets import QLineEdit
 
+from app.shell.lessons import find_control
+from engine.experiments.document import ExperimentSpec
+from engine.experiments.examples import OPENING
 from engine.files.workspaces import fingerprint
 
 # Actions whose very purpose is to change or remove one kind of work.
@@ -15,6 +18,7 @@ OWN_EDITS = {
     "network": r"Undo|Redo",
     "parser": r"Undo|Redo|Remove",
     "decoder": r"Undo|Redo| map: |Mutant|[Cc]limb|Resolution",
+    "experiment": r"Undo|Redo|Run|Compare|[Gg]rid",
     "task": r"Use|Remove",
     "text": r"Undo|Redo|Cut|Paste|Clear",
 }
@@ -37,12 +41,17 @@ class WorkWatcher:
         action = self._user.log[-1] if self._user.log else ""
         box = action.partition(" [")[0]
         self._texts.pop(box, None)  # Anything done in a box is an edit of its text.
-        if self._user.typed and self._user.typed.strip():
-            self._texts[box] = self._user.typed
+        if (typed := self._user.typed) and typed.strip():
+            # One box answers for a text, since a state does not say which box each came from.
+            twins = {each for each in self._texts.items() if each[1] == typed}
+            self._held = {each for each in self._held if each[2] not in twins}
+            self._texts = dict(self._texts.items() - twins) | {box: typed}
         before, self._held = self._held, self._holdings()
+        self._texts = dict(what for _, kind, what in self._held if kind == "text")
         prompted, self._prompts = self._user.prompts > self._prompts, self._user.prompts
         for title, kind, what in before - self._held - self._in_file:
-            edited = re.search(OWN_EDITS[kind], action) or (kind == "text" and what[0] == box)
+            edited = re.search(OWN_EDITS[kind], action)
+            edited = edited or (kind == "text" and (what[0] == box or self._can_undo(what[0])))
             assert prompted or edited, f"A {kind} of {title} left the workspace: {what}."
         if self._opened_or_saved:
             self._in_file, self._opened_or_saved = set(self._held), False
@@ -56,6 +65,11 @@ class WorkWatcher:
     def _note_file(self):
         self._opened_or_saved = True
 
+    def _can_undo(self, box):
+        title, _, name = box.partition(": ")
+        field = find_control(self._window.tabs.tab(title), name)
+        return isinstance(field, QLineEdit) and field.isUndoAvailable()
+
     def _is_held_already(self, text):
         return any(kind == "text" and what[1] == text for _, kind, what in self._ever_held)
 
@@ -65,9 +79,21 @@ class WorkWatcher:
             held |= {(title, *holding) for holding in TRAINED.get(title, lambda _: ())(state)}
             held |= {(title, "task", task.title) for task in getattr(state, "own_tasks", ())}
             if texts := [each for each in self._texts.items() if each[0].startswith(title)]:
-                saved = marshal.dumps(msgspec.to_builtins(state, enc_hook=lambda _: None))
-                held |= {(title, "text", each) for each in texts if each[1].encode() in saved}
+                saved = set(_strings(state))
+                held |= {(title, "text", each) for each in texts if each[1] in saved}
         return held
+
+
+def _strings(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, msgspec.Struct):
+        yield from _strings(msgspec.structs.astuple(value))
+    elif isinstance(value, dict):
+        yield from _strings(tuple(value.values()))
+    elif isinstance(value, tuple):  # Lists hold only weights.
+        for each in value:
+            yield from _strings(each)
 
 
 def _networks(state):
@@ -87,4 +113,9 @@ def _decoders(state):
     return [("decoder", (saved.title, saved.changes[0])) for saved in own]
 
 
-TRAINED = {"Dynamics": _networks, "Parse": _parsers, "Decoder": _decoders}
+def _results(state):
+    if state.results and state.results.spec != ExperimentSpec.of(OPENING.experiment()):
+        yield "experiment", fingerprint(state.results.spec).hex()[:6]
+
+
+TRAINED = {"Dynamics": _networks, "Parse": _parsers, "Decoder": _decoders, "Experiments": _results}

@@ -71,7 +71,7 @@ class RandomUser:
         self.log = []
         self.uses = Counter()  # By the name of each control and menu entry that it has seen.
         self.prompts = 0  # How often it has agreed to give work up, or to save it.
-        self.typed = None  # The text of a box of several lines, if the last action typed in one.
+        self.typed = None  # The text of a field or box, if the last action typed in one.
         for name, text in OWN_FILES.items():
             (folder / name).write_text(text)
 
@@ -178,9 +178,8 @@ class RandomUser:
         if self.rng.random() < 0.8:
             field.selectAll()
         (field.insert if isinstance(field, QLineEdit) else field.insertPlainText)(text)
-        if isinstance(field, QPlainTextEdit):
-            self.typed = field.toPlainText()
-        elif self.rng.random() < 0.5:
+        self.typed = field.text() if isinstance(field, QLineEdit) else field.toPlainText()
+        if isinstance(field, QLineEdit) and self.rng.random() < 0.5:
             QTest.keyClick(field, Qt.Key.Key_Return)
 
     def _point(self, area):

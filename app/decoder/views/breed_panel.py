@@ -19,6 +19,8 @@ from engine.iraam.decoder import PixelDecoder
 _ROWS, _COLUMNS = 2, 4
 _THUMBNAIL_RESOLUTION = 128
 _GENTLEST, _STEPS_PER_TENFOLD = 0.05, 10
+_CHOOSE = "Click the mutant that you like best."
+_WAITING = "New mutants come when the weights stop changing."
 
 
 class MutantButton(QAbstractButton):
@@ -70,9 +72,8 @@ class BreedPanel(QWidget):
             "Other mutants", "Draw eight more from this decoder.", self._redraw, "refresh"
         )
         controls = row(label("Mutation", "muted"), (self.mutation, 1), others)
-        self.setLayout(
-            stack(label("Click the mutant that you like best.", "hint"), (grid, 1), controls, gap=4)
-        )
+        self.advice = label(tone="hint")
+        self.setLayout(stack(self.advice, (grid, 1), controls, gap=4))
         self.mutation.valueChanged.connect(self._breed)
         model.changed.connect(self._breed)
 
@@ -80,6 +81,7 @@ class BreedPanel(QWidget):
         self._breed()
 
     def _breed(self) -> None:
+        self.advice.setText(_WAITING if self._model.drafting else _CHOOSE)
         if self.isVisible() and not self._model.drafting:
             strength = _GENTLEST * 10 ** (self.mutation.value() / _STEPS_PER_TENFOLD)
             self._runner.call(partial(_thumbnails, self._model.decoder, strength, self.seed))

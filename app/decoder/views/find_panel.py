@@ -50,8 +50,8 @@ class FindPanel(QWidget):
         self._hint = label(tone="hint", wrap=True)
         self.setLayout(stack(self.field, self.verdict, self._hint, (self.suggestions, 1), gap=4))
         self.field.textChanged.connect(self._retyped)
-        self.suggestions.itemClicked.connect(lambda item: self.field.setText(item.text()))
-        self.suggestions.itemActivated.connect(lambda item: self.field.setText(item.text()))
+        self.suggestions.itemClicked.connect(lambda item: self.field.enter(item.text()))
+        self.suggestions.itemActivated.connect(lambda item: self.field.enter(item.text()))
 
     def show_map(self, trees: TreeMap) -> None:
         self._trees = trees

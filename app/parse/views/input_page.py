@@ -92,9 +92,8 @@ class InputPage(QWidget):
         self._read()
 
     def enter(self, text: str) -> None:
-        """Replace the input, in a way that Undo in the field reverses."""
-        self.field.selectAll()
-        self.field.insert(text)
+        """Show an input that the user chose, and did not type."""
+        self.field.enter(text)
         self.typed = False
 
     def go_to(self, step: int) -> None:

@@ -151,15 +151,19 @@ def test_a_typed_tree_shows_its_region_or_why_it_has_none(tab, user):
     assert (tab.finder.field.marked, tab.map_view.region) == (range(5, 6), None)
 
 
-def test_a_suggested_tree_is_found(tab, user, qtbot):
+def test_a_suggested_tree_is_found_and_undo_brings_back_what_was_typed(tab, user, qtbot):
+    user.type("Tree to find", "(a")
     offered = user.find("Small trees")
     qtbot.mouseClick(offered.viewport(), LEFT, pos=offered.visualItemRect(offered.item(1)).center())
     user.wait()
     assert tab.orbit.tree_view.tree == read_tree(offered.item(1).text())
+    qtbot.keyClick(user.find("Tree to find"), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert user.find("Tree to find").text() == "(a"
 
 
 def test_breeding_keeps_the_mutant_that_is_clicked(tab, user):
     user.open_page("Breed")
+    assert "breed" in tab.hint
     first = user.find("Mutant 3").mutant
     user.press("Other mutants")
     chosen = user.find("Mutant 3").mutant

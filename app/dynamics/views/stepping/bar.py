@@ -79,7 +79,7 @@ class StepBar(Card):
         self.show_first_mistake_of(typed(symbols, self.tape.shown.task.alphabet))
 
     def show_first_mistake_of(self, text: str) -> None:
-        self.field.setText(text)
+        self.field.enter(text)
         self._seeking_mistake = True
         self.tape.setFocus()
         self.show_scene(self.tape.shown)
