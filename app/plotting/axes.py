@@ -11,6 +11,11 @@ _CELLS = {"left": (0, 0), "bottom": (1, 1), "right": (0, 2)}
 
 
 class _Axis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """Thousands are grouped, as everywhere else."""
+        texts = super().tickStrings(values, scale, spacing)
+        return [f"{int(text):,}" if text.isdigit() else text for text in texts]
+
     def resizeEvent(self, event: object = None) -> None:
         """A label longer than an upright axis runs on into the corner below, not the legend."""
         super().resizeEvent(event)

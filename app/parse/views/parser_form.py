@@ -4,7 +4,8 @@ from PySide6.QtCore import QModelIndex, QSignalBlocker, QStringListModel, Qt, Si
 from PySide6.QtWidgets import QListView, QSizePolicy, QTabBar
 
 from app.parse.model import ParseModel
-from app.widgets.controls import button, choice, describe, icon_button, label, tooltip
+from app.parse.views.score_bars import ScoreBars
+from app.widgets.controls import button, choice, describe, icon_button, label
 from app.widgets.layout import Form
 from engine.parsing.data.sources import can_train_on
 from engine.parsing.parser import Parser
@@ -33,7 +34,8 @@ class ParserForm(Form):
         self.description = self.add(label(tone="hint", wrap=True))
         self.description.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         self._build_strings()
-        self.scores = self.add(label(tone="hint", wrap=True))
+        self._scores_heading = self.add(label(tone="hint", wrap=True))
+        self.scores = self.add(ScoreBars())
         self.train_on = self.add(
             button(
                 "Train on",
@@ -81,10 +83,10 @@ class ParserForm(Form):
             self._sides.setCurrentIndex(0 if parser.examples else 1)
         self._list_strings()
         self.strings.setVisible(bool(parser.examples or parser.held_out))
-        self.scores.setText(_scores(parser))
-        counts = (f"{each.size}: {each.right:,} of {each.count:,}" for each in parser.scores)
-        self.scores.setToolTip(tooltip("\n".join(counts)))
-        self.scores.setVisible(bool(parser.scores))
+        self._scores_heading.setText(f"Held-out trees right, by {parser.size_name}")
+        self.scores.show_scores(parser.scores, parser.size_name)
+        for part in (self._scores_heading, self.scores):
+            part.setVisible(bool(parser.scores))
 
     def _list_strings(self) -> None:
         if self._parser:
@@ -93,12 +95,3 @@ class ParserForm(Form):
 
     def _choose(self, index: QModelIndex) -> None:
         self.string_chosen.emit(index.data())
-
-
-def _scores(parser: Parser) -> str:
-    """Rounded down, so that only a faultless score reads as 100%."""
-    shares = (
-        f"{each.size}:\u00a0{1000 * each.right // max(each.count, 1) / 10:g}%"
-        for each in parser.scores
-    )
-    return f"Held-out trees right, by {parser.size_name}:\n{',  '.join(shares)}"

@@ -141,9 +141,8 @@ class TreeSpace(QStackedWidget):
             self.map.show_map(projections.tree_map)
             self.map.fit()
         else:
-            self.projected.set_projection(
-                projections.vectors, [*orbit_legend(decoder.map_names), _PREFIXES]
-            )
+            legend = orbit_legend(decoder.map_names, projections.parser.is_arithmetic)
+            self.projected.set_projection(projections.vectors, [*legend, _PREFIXES])
             self._terminals = projections.vectors.terminals
 
     def show_step(self, shown: ParseStep | None) -> None:

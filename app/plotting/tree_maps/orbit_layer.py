@@ -14,12 +14,14 @@ from engine.iraam.trees import CUT_OFF
 
 # An orbit of more nodes would hide the picture, so only its first levels are drawn in full.
 _MOST_NODES, _NODES_OF_FIRST_LEVELS = 45, 15
+_OPERATION = ("operator", "left operand", "right operand")
 
 
-def orbit_legend(map_names: tuple[str, ...]) -> list[LegendEntry]:
+def orbit_legend(map_names: tuple[str, ...], of_operators: bool = False) -> list[LegendEntry]:
+    names = _OPERATION if of_operators else [f"{name} child" for name in map_names]
     return [
         LegendEntry("root", "text", "star"),
-        *(LegendEntry.of_symbol(f"{name} child", index) for index, name in enumerate(map_names)),
+        *(LegendEntry.of_symbol(name, index) for index, name in enumerate(names)),
         LegendEntry("leaf", "text", "o", hollow=True),
     ]
 

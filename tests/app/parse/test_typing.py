@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -22,6 +23,14 @@ def test_it_opens_on_our_extension_with_the_papers_expression(user):
     assert user.trees == (PAPERS_TREE, PAPERS_TREE)
     assert user.message == "The two trees agree."
     assert user.page.meter.score > 0.5
+
+
+def test_the_held_out_score_of_each_size_is_a_bar_with_its_figure_in_the_tip(user):
+    bars, last = user.find("Held-out accuracy"), user.page.projections.parser.scores[-1]
+    assert f"20 operands: {last.right / last.count:.1%} of 1,000" in bars.toolTip()
+    image, full = bars.grab().toImage(), 2 * bars.fontMetrics().height()
+    filled = [image.pixel(bars.width() - 5, y) == image.pixel(2, y) for y in range(full)]
+    assert sum(filled) == pytest.approx(full * last.right / last.count, abs=1)
 
 
 def test_the_tree_follows_each_key_with_no_wait(user):

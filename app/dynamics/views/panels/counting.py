@@ -71,7 +71,10 @@ class CountingPlot(StepPlot):
             steps = np.arange(1, len(string) + 1)
             pixels = _thinned(transform.pixels(np.column_stack([steps, np.log10(curve.distances)])))
             jagged = np.nansum(np.abs(np.diff(pixels[:, 1]))) > 10 * transform.height
-            painter.curve(pixels, theme.pen(_colour(curve), 1 if jagged else 2))
+            if jagged or len(string) <= _MOST_DOTS:
+                painter.curve(pixels, theme.pen(_colour(curve), 1 if jagged else 2))
+            else:
+                painter.graph(pixels, _colour(curve))
             for pixel in pixels[transform.sees(pixels)] if len(string) <= _MOST_DOTS else ():
                 painter.mark("o", pixel, 6, theme.brush(_colour(curve)))
         mistakes = transform.pixels(np.outer(string.mistakes + 1, (1, 0)))

@@ -47,6 +47,7 @@ class ProgramPanel(QWidget):
         if not self.isVisible():
             return
         texts = str(scene.program).splitlines() if scene.program else [_NOT_WHOLE]
+        texts = list(map(self._broken, texts))
         if texts != self._texts:
             self._texts = texts
             self.lines.clear()
@@ -61,6 +62,11 @@ class ProgramPanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.show_scene(self._scene)
+
+    def _broken(self, text: str) -> str:
+        """A line that must wrap does so before its assignments, and not in the middle of one."""
+        fits = self.fontMetrics().horizontalAdvance(f"{text}MM") < self.lines.viewport().width()
+        return text if fits else text.replace("; then ", ";\nthen ")
 
     def _light(self) -> None:
         string = self._scene.string

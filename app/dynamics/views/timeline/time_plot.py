@@ -27,7 +27,11 @@ _STAGES = {
     "try": ("try starts", "Many starts are trained side by side, and the best is shown."),
     "fit": ("fit", "The weights learn the training strings."),
     "pull": ("pull to integers", "The weights learn on, while pulled towards whole numbers."),
-    "round": ("round off", "The weights are rounded, so that the count is exact."),
+    "round": (
+        "round off",
+        "The weights become the smallest whole numbers that keep every answer right. "
+        "The error may rise, since small weights give less emphatic outputs.",
+    ),
     "harden": ("harden", "Noise is added to the state, so that it gathers into clusters."),
     "prove": ("prove", "The network is proved to be an automaton."),
     "choose": ("keep best", "Of all the starts, the simplest that fits is kept, or the nearest."),
