@@ -39,6 +39,15 @@ class Runner(QThread):
     failed = Signal(str)  # With an InputError's sentence. Other errors go to the error dialog.
     state_changed = Signal()  # `busy` or `paused` has changed.
     _news = Signal()
+    _idle_until = 0.0  # For all runners, by `time.monotonic`.
+
+    @staticmethod
+    def give_way(seconds: float) -> None:
+        """Keep every job from its next step for so long, or until this is called again.
+
+        Building widgets takes twice as long beside a job, with which it shares the GIL.
+        """
+        Runner._idle_until = time.monotonic() + seconds
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -161,7 +170,7 @@ class Runner(QThread):
         with self._changed:
             while self._job is job:
                 able = machine_code_ready.is_set() or not job.needs_machine_code
-                early = since + self.interval - time.monotonic()
+                early = max(since + self.interval, self._idle_until) - time.monotonic()
                 if able and not job.paused and early <= 0:
                     return True
                 self._changed.wait(early if 0 < early < _POLL_SECONDS else _POLL_SECONDS)

@@ -119,7 +119,7 @@ class ParseTab(Tab):
         # Uncompiled, the tree map of a shipped decoder takes a second; a large one takes minutes.
         large = not entry.shipped and isinstance(entry.load().decoder, PixelDecoder)
         self._opener.call(entry.prepare, needs_machine_code=large)
-        if self._opener.wait(_UNNOTICED_MS):
+        if self.isVisible() and self._opener.wait(_UNNOTICED_MS):  # Building it took long enough.
             self._opener.hand_over()
 
     def receive_decoder(self, decoder: PixelDecoder) -> None:

@@ -1,13 +1,14 @@
 """The four tabs, each built when it is first needed."""
 
 import importlib
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QUndoGroup
 from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
+from app.runner import Runner
 from app.shell.tab import Tab
 from app.widgets.controls import describe, tooltip
 from app.widgets.feedback import Line
@@ -21,6 +22,7 @@ TITLES = {
     "Decoder": "Explore the fractal in which a decoder keeps its trees.",
     "Experiments": "Train thousands of networks, and reproduce the papers.",
 }
+_BUILDING_SECONDS = 0.2  # More than any one step of building a tab takes.
 
 
 def tab_class(title: str) -> type[Tab]:
@@ -67,12 +69,13 @@ class Tabs(QTabWidget):
 
     def tab(self, title: str) -> Any:
         if title not in self.built:
-            self._adopt(title, tab_class(title)())
+            self._adopt(title, self._build(title))
         return self.built[title]
 
     def bring(self, title: str) -> Any:
         """Bring a tab to the front, and return it."""
         self.setCurrentIndex(list(TITLES).index(title))
+        self.tab(title).show()
         return self.tab(title)
 
     def replace(self, states: dict[str, Any], front: str) -> Generator[float, None, None]:
@@ -84,9 +87,10 @@ class Tabs(QTabWidget):
         try:
             for place, (title, state) in enumerate(states.items()):
                 yield place / len(states)
-                fresh[title] = tab_class(title)()
+                fresh[title] = self._build(title)
                 yield (place + 0.5) / len(states)
                 fresh[title].restore_state(state)
+            self._make_way()
             yield 1.0
         except BaseException:
             _discard(fresh)
@@ -95,12 +99,12 @@ class Tabs(QTabWidget):
         _discard(self.built)
         for title, tab in fresh.items():
             self._adopt(title, tab)
-        self.bring(front)
+        self.setCurrentIndex(list(TITLES).index(front))
         self._come_forward()
 
     def renew(self, title: str, agreed: Callable[[], bool]) -> bool:
         """Put one tab back as it is at launch and bring it to the front, if that is `agreed`."""
-        fresh = {title: tab_class(title)()}
+        fresh = {title: self._build(title)}
         QApplication.processEvents()  # Building a tab takes as long as the window may be held.
         if not (self.isVisible() and agreed()):
             _discard(fresh)
@@ -147,16 +151,32 @@ class Tabs(QTabWidget):
         self.undo_group.setActiveStack(self.front.undo_stack)
         self.front_changed.emit()
 
+    def _make_way(self) -> None:
+        if self.isVisible():
+            Runner.give_way(_BUILDING_SECONDS)
+
+    def _build(self, title: str) -> Tab:
+        self._make_way()
+        return tab_class(title)()
+
+    def _show_in_steps(self, tab: Tab) -> Iterator[bool]:
+        """Laying a tab out and painting it each get a turn of the event loop."""
+        self._make_way()
+        tab.show()
+        yield True
+        tab.setUpdatesEnabled(True)
+        Runner.give_way(0)
+
     def _adopt(self, title: str, tab: Any) -> None:
         self.built[title] = tab
         page: Any = self.widget(list(TITLES).index(title))
         page.layout().addWidget(tab)
         tab.set_presenting(self.presenting)
-        tab.show()
-        if self.isVisible():  # Paint it in a later turn of the event loop than this one.
+        tab.setVisible(not self.isVisible())
+        if self.isVisible():
             tab.setUpdatesEnabled(False)
-            timer = QTimer(tab, singleShot=True)
-            timer.timeout.connect(lambda: tab.setUpdatesEnabled(True))
+            timer, steps = QTimer(tab), self._show_in_steps(tab)
+            timer.timeout.connect(lambda: next(steps, False) or timer.stop())
             timer.start(1)
         tab.status_changed.connect(self.status_changed)
         tab.complained.connect(self.complained)

@@ -64,6 +64,7 @@ def wait_for(parent: QWidget, activity: str, job: Iterable[Any]) -> Any:
     dialog.runner.snapshot.connect(show)
     dialog.runner.done.connect(results.append)
     dialog.failed.connect(refusals.append)
+    Runner.give_way(0)
     dialog.runner.begin(job, needs_machine_code=False)
     if dialog.runner.wait(_UNNOTICED_MS):
         dialog.runner.hand_over()

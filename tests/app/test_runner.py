@@ -121,3 +121,13 @@ def test_nothing_begins_after_a_shutdown(runner):
     runner.shutdown()
     runner.begin(range(3))
     assert not runner.busy
+
+
+def test_jobs_give_way_until_they_are_told_to_go_on(runner, until):
+    steps = []
+    Runner.give_way(60)
+    runner.call(lambda: steps.append("done"))
+    assert not runner.wait(60)
+    assert not steps
+    Runner.give_way(0)
+    until(lambda: steps)

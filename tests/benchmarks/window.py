@@ -44,17 +44,17 @@ def launch_seconds() -> list[float]:
 
 
 def longest_stall(window, action: Callable[[], object]) -> float:
-    """The most processor time, in ms, that the GUI thread spends between two turns of its loop."""
+    """The longest time, in ms, between two turns of the GUI thread's loop, waits included."""
     from PySide6.QtCore import QEventLoop, QTimer
 
-    loop, ticks, done = QEventLoop(), [time.thread_time()], []
+    loop, ticks, done = QEventLoop(), [time.perf_counter()], []
 
     def tick() -> None:
-        ticks.append(time.thread_time())
+        ticks.append(time.perf_counter())
         if done and len(ticks) > done[0] + 5 and not window.lesson_bar.busy:
             if window.tabs.front.settled:
                 loop.quit()
-            ticks.append(time.thread_time())
+            ticks.append(time.perf_counter())
 
     timer = QTimer(interval=1)
     timer.timeout.connect(tick)
