@@ -98,7 +98,7 @@ def _changes(previous: Frame | None, pixels: Frame) -> Image.Image:
     # Quantising averages colours that are alike, which could leave a white ground off-white.
     palette = np.zeros((256, 3), np.uint8)
     palette.flat[: len(used)] = used
-    _, commonest = max(strip.getcolors(strip.width) or ())
+    commonest = np.array(max(strip.getcolors(strip.width) or ())[1])
     palette[indices[changed & (pixels == commonest).all(axis=2)]] = commonest
     frame = Image.fromarray(indices)
     frame.putpalette(palette.tobytes())

@@ -1,7 +1,8 @@
 """The four tabs, each built when it is first needed."""
 
 import importlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
@@ -159,13 +160,11 @@ class Tabs(QTabWidget):
         self._make_way()
         return tab_class(title)()
 
-    def _show_in_steps(self, tab: Tab) -> Iterator[bool]:
-        """Laying a tab out and painting it each get a turn of the event loop."""
+    def _lay_out(self, tab: Tab) -> None:
+        """Building a tab, laying it out and painting it each get a turn of the event loop."""
         self._make_way()
         tab.show()
-        yield True
-        tab.setUpdatesEnabled(True)
-        Runner.give_way(0)
+        _soon(tab, partial(_paint, tab))
 
     def _adopt(self, title: str, tab: Any) -> None:
         self.built[title] = tab
@@ -175,14 +174,24 @@ class Tabs(QTabWidget):
         tab.setVisible(not self.isVisible())
         if self.isVisible():
             tab.setUpdatesEnabled(False)
-            timer, steps = QTimer(tab), self._show_in_steps(tab)
-            timer.timeout.connect(lambda: next(steps, False) or timer.stop())
-            timer.start(1)
+            _soon(tab, partial(self._lay_out, tab))
         tab.status_changed.connect(self.status_changed)
         tab.complained.connect(self.complained)
         self.undo_group.addStack(tab.undo_stack)
         follow_layout(tab)
         self.adopted.emit(tab)
+
+
+def _paint(tab: Tab) -> None:
+    tab.setUpdatesEnabled(True)
+    Runner.give_way(0)
+
+
+def _soon(tab: Tab, step: Callable[[], None]) -> None:
+    """The timer is the tab's own, so the tab is not settled until it has fired."""
+    timer = QTimer(tab, singleShot=True)
+    timer.timeout.connect(step)
+    timer.start(1)
 
 
 def _discard(tabs: dict[str, Tab]) -> None:

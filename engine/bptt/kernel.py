@@ -2,7 +2,6 @@
 
 A *moment* counts steps since the buffers were filled: step t turns the state of moment t into that
 of moment t + 1. The arrays over time are rings, so a moment is masked before it is used.
-Indices are unsigned where they can be, which spares Numba its test for a negative one.
 """
 
 from collections.abc import Sized
@@ -65,14 +64,14 @@ def learn_string(
     each_unit: Sized,
 ) -> Clock:
     """Read one string, take its errors back through time, and update the weights."""
-    layers, frames, mask = buffers.layers, buffers.frames, _mask(buffers)
+    layers, frames, mask = buffers.layers, buffers.frames, unsigned(len(buffers.symbols) - 1)
     units, end, h = len(each_unit), tape.starts[string + 1], config.unfold_steps
     now = began = clock.now
     earliest = now if tape.resets[string] else clock.earliest
     copy_state(unit, buffers.saved, frames[now & mask], units)
 
     for step in range(tape.starts[string], end):
-        symbol = buffers.symbols[now & mask] = np.uint32(tape.symbols[step])
+        symbol = buffers.symbols[now & mask] = unsigned(tape.symbols[step])
         step_forward(unit, layers, symbol, frames[now & mask], frames[(now + 1) & mask], units)
         read = now + config.reads_new_state
         now += 1
@@ -91,8 +90,9 @@ def learn_string(
 
 
 @inlined
-def _mask(buffers: LaneBuffers) -> Any:
-    return np.uint32(len(buffers.symbols) - 1)
+def unsigned(index: Any) -> Any:
+    """An index that Numba need not test for counting from the end."""
+    return np.uint32(index)
 
 
 @inlined
@@ -123,7 +123,7 @@ def _outputs_backward(
 ) -> None:
     """Take one step's errors back to the read-out's weights, and to the state that it read."""
     layers, gradient = buffers.layers, buffers.gradient
-    symbol, target = np.uint32(tape.symbols[step]), np.uint32(tape.target_rows[step])
+    symbol, target = unsigned(tape.symbols[step]), unsigned(tape.target_rows[step])
     units = len(each_unit)
     by_state = in_registers(buffers.room[0], unit.parts, each_unit)
     _clear(unit, by_state, units)
@@ -154,7 +154,7 @@ def _carry_back(
 ) -> None:
     """Take the errors of the outputs that read some moments back from `latest` to `earliest`."""
     layers, gradient, _, frames, from_outputs, _, room, symbols, _ = buffers
-    units, mask = len(each_unit), _mask(buffers)
+    units, mask = len(each_unit), unsigned(len(symbols) - 1)
     # The loss's derivatives by the two states of a step. It is storing that takes the time.
     by_old = in_registers(room[0], unit.parts, each_unit)
     by_new = in_registers(room[1], unit.parts, each_unit)

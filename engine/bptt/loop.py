@@ -3,10 +3,8 @@
 from collections.abc import Sized
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.arrays import Floats, Integers
-from engine.bptt.kernel import Clock, KernelConfig, LaneBuffers, copy_state, learn_string
+from engine.bptt.kernel import Clock, KernelConfig, LaneBuffers, copy_state, learn_string, unsigned
 from engine.bptt.lanes import LaneArray, above, lane_of, spliced
 from engine.bptt.layer import net_input, step_forward
 from engine.bptt.update import LaneOptimiser
@@ -91,7 +89,7 @@ def _screen(
             stretch = string
             copy_state(unit, buffers.saved, frames[old], units)
         for step in range(tape.starts[string], tape.starts[string + 1]):
-            symbol, target = np.uint32(tape.symbols[step]), np.uint32(tape.target_rows[step])
+            symbol, target = unsigned(tape.symbols[step]), unsigned(tape.target_rows[step])
             step_forward(unit, layers, symbol, frames[old], frames[old ^ 1], units)
             read, old = frames[old ^ config.reads_new_state], old ^ 1
             if tape.scored[step]:
