@@ -15,11 +15,11 @@ from app.shell.garbage import collect_on_gui_thread
 from app.shell.tabs import import_tabs
 from app.shell.window import Window
 from app.widgets.theme import theme
-from engine.iraam.trees import s_expression
 from engine.parsing.data.arithmetic import spelling
-from engine.parsing.data.random_trees import GENERAL, LITERAL, sum_of_products, uniform_tree
+from engine.parsing.data.random_trees import LITERAL, sum_of_products
 from engine.warmup import prepare
 from tests.app.user import User
+from tests.benchmarks.inputs import formulas_file, parity_file, trees_file
 from tests.benchmarks.parse_tab import wait_until
 from tests.benchmarks.window import longest_stall
 
@@ -65,10 +65,7 @@ def evaluating(user, folder, length):
 
 
 def reading_a_list(user, folder, count):
-    rng, path = Random(0), folder / "parity.csv"
-    strings = ("".join(rng.choices("ab", k=rng.randint(1, 30))) for _ in range(count))
-    path.write_text("".join(f"{string},{string.count('a') % 2}\n" for string in strings))
-    return partial(user.tab.open_file, path, "text")
+    return partial(user.tab.open_file, parity_file(folder, count), "text")
 
 
 def stepping(user, folder, n):
@@ -84,16 +81,11 @@ def parsing(user, folder, operands):
 
 def scoring(user, folder, count):
     user.open_page("A list")
-    rng = Random(0)
-    texts = (spelling(uniform_tree(8, GENERAL, rng)) for _ in range(count))
-    return partial(user.tab.list.take, "\n".join(texts))
+    return partial(user.tab.list.take, formulas_file(folder, count).read_text())
 
 
 def training_a_parser(user, folder, count):
-    rng, path = Random(0), folder / "trees.csv"
-    trees = (uniform_tree(rng.randint(2, 6), LITERAL, rng) for _ in range(count))
-    path.write_text("".join(f"{spelling(tree)},{s_expression(tree)}\n" for tree in trees))
-    user.tab.open_file(path, "text")
+    user.tab.open_file(trees_file(folder, count), "text")
     wait_until(lambda: user.tab.settled)
     return partial(user.press, "Train", wait=False)
 
