@@ -18,9 +18,9 @@ OWN_EDITS = {
     "network": r"Undo|Redo",
     "parser": r"Undo|Redo|Remove",
     "decoder": r"Undo|Redo| map: |Mutant|[Cc]limb|Resolution",
-    "experiment": r"Undo|Redo|Run|Compare|[Gg]rid",
+    "experiment": r"Undo|Redo",
     "task": r"Use|Remove",
-    "text": r"Undo|Redo|Cut|Paste|Clear",
+    "text": r"Undo|Redo|Cut|Paste|Clear|Remove setting|Varied setting",
 }
 
 
@@ -51,7 +51,8 @@ class WorkWatcher:
         prompted, self._prompts = self._user.prompts > self._prompts, self._user.prompts
         for title, kind, what in before - self._held - self._in_file:
             edited = re.search(OWN_EDITS[kind], action)
-            edited = edited or (kind == "text" and (what[0] == box or self._can_undo(what[0])))
+            edited = edited or (kind == "text" and what[0] == box)
+            edited = edited or self._can_undo(title, kind, what)
             assert prompted or edited, f"A {kind} of {title} left the workspace: {what}."
         if self._opened_or_saved:
             self._in_file, self._opened_or_saved = set(self._held), False
@@ -65,9 +66,11 @@ class WorkWatcher:
     def _note_file(self):
         self._opened_or_saved = True
 
-    def _can_undo(self, box):
-        title, _, name = box.partition(": ")
-        field = find_control(self._window.tabs.tab(title), name)
+    def _can_undo(self, title, kind, what):
+        tab = self._window.tabs.tab(title)
+        if kind == "experiment":  # New results take its place some time after the press.
+            return tab.undo_stack.canUndo()
+        field = find_control(tab, what[0].partition(": ")[2]) if kind == "text" else None
         return isinstance(field, QLineEdit) and field.isUndoAvailable()
 
     def _is_held_already(self, text):
