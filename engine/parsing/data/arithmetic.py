@@ -81,16 +81,16 @@ def loose_spelling(tree: Tree, rng: Random, inner: float, leaf: float, again: fl
     return spell(tree, 0)
 
 
-def shape_of(tree: Tree, missing: str = ANY_OPERAND) -> Tree:
+def shape_of(tree: Tree) -> Tree:
     """What the decoder is to give for a tree over ANY_OPERAND.
 
-    A sign or a function is an operator with the leaf `missing` for its left operand. The lexer
+    A sign or a function is an operator with one more leaf for its left operand. The lexer
     knows which leaves those are, so the vector need not tell them from operands.
     """
     if isinstance(tree, str):
         return tree
-    left = shape_of(tree[1], missing) if len(tree) == 3 else missing
-    return ANY_OPERATOR, left, shape_of(tree[-1], missing)
+    left = shape_of(tree[1]) if len(tree) == 3 else ANY_OPERAND
+    return ANY_OPERATOR, left, shape_of(tree[-1])
 
 
 def legal_tokens(symbols: Sequence[str]) -> Flags:

@@ -17,11 +17,9 @@ from engine.parsing.data.random_trees import (
     sum_of_products,
     uniform_tree,
 )
-from engine.parsing.parser import BLANK
 from engine.parsing.wide.batches import Pair
 
-LENGTHENING = 9 / 70  # The share of training over which the expressions grow to their full size.
-BLANKS_UNTIL = 0.5  # Until then, a sign's missing operand is taught as a leaf of its own kind.
+LENGTHENING = 0.1  # The share of training over which the expressions grow to their full size.
 MOST_TOKENS = 80
 MOST_PILED = 12  # Redundant pairs of brackets round a whole expression.
 
@@ -50,7 +48,7 @@ class ExpressionSampler:
         reached = min(longest, 3 + int(longest * stage / LENGTHENING))
         while True:
             # Short expressions are few and soon learned, and the very longest are seldom typed.
-            size = 1 + int(rng.triangular(0, reached, reached * (1 if literal else 0.7)))
+            size = 1 + int(rng.triangular(0, reached, reached * (1 if literal else 0.75)))
             if literal:
                 tree = any_of(_LITERAL_MANNERS, rng)(size, LITERAL, rng)
             else:
@@ -62,13 +60,12 @@ class ExpressionSampler:
                 text = _loosely(tree, size, min(self.longest, MOST_PILED + 1), rng)
             if len(text) <= min(MOST_TOKENS, 24 + 4 * reached):
                 break
-        missing = BLANK if stage < BLANKS_UNTIL else arithmetic.ANY_OPERAND
         if rng.random() < HALF_TYPED:
             text = half_typed(text, rng)
         legal = arithmetic.legal_tokens(text)
         if self.literal_share == 1:
             legal = np.delete(legal, np.s_[len(arithmetic.LITERAL_TOKENS) : -1], axis=1)
-        return Pair(text, tree if literal else arithmetic.shape_of(tree, missing), legal)
+        return Pair(text, tree if literal else arithmetic.shape_of(tree), legal)
 
 
 def half_typed(text: str, rng: Random) -> str:

@@ -12,10 +12,10 @@ from engine.parsing.wide.forest import Noise, layer, layer_gradient
 # A terminal's squared radius, per decoder unit. On this scale the centre of the cube is at 1 from
 # every terminal, and two terminals are about 2 apart.
 SQUARED_RADIUS = 0.9
-SHARPNESS = 80.0  # Logits per unit of that scale.
-PREDICTION_WEIGHT = 0.2
-ATTRACTOR_WEIGHT = 2.0
-FINISHING_GAIN = 10
+SHARPNESS = 160.0  # Logits per unit of that scale.
+PREDICTION_WEIGHT = 0.1
+ATTRACTOR_WEIGHT = 1.0
+FINISHING_GAIN = 20
 
 
 class Weights(NamedTuple):

@@ -1,17 +1,19 @@
 """A wide parser in training: its weights, its optimiser and its pool of recent strings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import count
+from functools import reduce
+from itertools import chain, count
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Singles
+from engine.arrays import Integers, Singles
 from engine.parsing.wide.batches import Batch, Encoded, Pair, Vocabulary
-from engine.parsing.wide.loss import Weights, assess, initial_weights, terminal_corners
+from engine.parsing.wide.loss import Assessment, Weights, assess, initial_weights, terminal_corners
 from engine.parsing.wide.soap import Soap
 
 Sampler = Callable[[Random, float], Pair]  # Draws a string, at a stage of training from 0 to 1.
@@ -20,12 +22,12 @@ TrainerState = Mapping[str, NDArray[Any]]
 MAX_WIDTH = 512  # State units, or decoder units.
 
 WARM_UP_STEPS = 50
+SLOWING_FROM = 0.2  # The share of the steps after which the rate falls straight to zero.
 # The predictor's logits have far to go to rule a token out, so it moves fast and decays slowly.
 PREDICTOR_PACE, PREDICTOR_DECAY = 6, 0.05
 CLIP = 1.5  # Times the usual size of a gradient.
-REUSE = 4  # How many times, on average, each drawn string is trained on.
 POOL_STEPS = 400  # For how many steps a string stays in the pool.
-LEAST_PRIORITY = 0.1  # Of a string that was easy; a new or a hard one has about 1.
+LEAST_PRIORITY = 0.1  # Of a string that was easy; a hard one has about 1.
 FAR_MISS = 5  # A tree's loss, above which it is drawn less often once near misses count most.
 JITTER = 0.3  # Of the points that are pulled onto the terminals.
 JITTERED_POINTS = 40
@@ -42,8 +44,7 @@ class Hyperparameters:
     rate: float
     weight_decay: float = 0.05
     noise: float = 0.0  # The most that is added to or taken from each input of each map.
-    # Shares of the steps, each with the share of the rate then. It falls straight to zero after.
-    schedule: tuple[tuple[float, float], ...] = ((0.25, 1.0),)
+    shards: int = 1  # Equal parts of a batch, each with a thread of its own.
     near_misses_from: float = 1.0  # The share of the steps after which those count most.
     finishing_from: float = 1.0  # The same, for the attractor and the first token; see `assess`.
 
@@ -69,50 +70,30 @@ class WideTrainer:
         # Once it has freed a block this large, glibc keeps the smaller ones of each step, which it
         # would otherwise hand back to the system and fault in again, at a seventh of the time.
         np.empty(30 * 2**20, np.uint8)
-        # Making a string costs a good part of learning it, so each is used a few times, and
-        # the harder it proves, the more often. Row `step % POOL_STEPS` holds that step's strings.
-        self._priorities = np.zeros((POOL_STEPS, -(-settings.batch // REUSE)))
+        # Row `step % POOL_STEPS` holds the strings that were new at that step.
+        self._priorities = np.zeros((POOL_STEPS, -(-settings.batch // 2)))
         self._pool: dict[int, list[Encoded]] = {}
 
     def learn(self) -> tuple[float, float]:
-        """Draw new strings, and make one update on a batch of recent ones.
-
-        Returns the trees' loss per string, and the share that were right. Hard strings are drawn
-        more often, so each counts for less, and the figures stand for the whole pool.
-        """
+        """Make one update. Returns the new strings' mean tree loss, and the share that is right."""
         rng = np.random.default_rng([self.seed, self.step + 1])
-        self._pool.pop(self.step % POOL_STEPS, None)
-        self._priorities[self.step % POOL_STEPS] = 1
-        priorities = self._priorities.ravel()
-        shares = priorities.cumsum()
-        chosen = np.searchsorted(shares, shares[-1] * rng.random(self.settings.batch), "right")
-        batch = Batch.of([self._string(place) for place in chosen.tolist()], self.vocabulary)
-        copies = -(-JITTERED_POINTS // len(self.corners))
-        jitter = JITTER * rng.standard_normal((copies, *self.corners.shape), np.float32)
-        nearby = np.clip(self.corners + jitter, -1, 1)
-
-        def noise(shape: tuple[int, ...]) -> Singles:
-            return (rng.random(shape, np.float32) - 0.5) * np.float32(2 * self.settings.noise)
-
-        near_misses = self.step >= self.settings.near_misses_from * self.settings.steps
-        finishing = self.step >= self.settings.finishing_from * self.settings.steps
-        assessment = assess(
-            self.weights,
-            self.corners,
-            batch,
-            nearby,
-            noise if self.settings.noise else None,
-            near_misses,
-            finishing,
-        )
-        counts = 1 / priorities[chosen]
-        counts /= counts.sum()
-        need = np.minimum(assessment.tree_losses, 1)
-        if near_misses:
-            need /= np.maximum(assessment.tree_losses / FAR_MISS, 1)
-        priorities[chosen] = LEAST_PRIORITY + need
-        self._update(assessment.gradient)
-        return float(counts @ assessment.tree_losses), 1 - float(counts @ ~assessment.right)
+        chosen = self._choose(rng)
+        strings = [self._string(place) for place in chosen.tolist()]
+        shards = self.settings.shards
+        with ThreadPoolExecutor(shards) as threads:
+            spread = threads.map if shards > 1 else map
+            parts = [strings[shard::shards] for shard in range(shards)]
+            assessments = list(spread(self._assess, parts, rng.spawn(shards)))
+            stacks = zip(*(each.gradient for each in assessments), strict=True)
+            self._update(Weights(*(reduce(np.add, stack) for stack in stacks)), spread)
+        losses = np.column_stack([each.tree_losses for each in assessments]).ravel()
+        right = np.column_stack([each.right for each in assessments]).ravel()
+        need = np.minimum(losses, 1)
+        if self._is_past(self.settings.near_misses_from):
+            need /= np.maximum(losses / FAR_MISS, 1)
+        self._priorities.flat[chosen] = LEAST_PRIORITY + need
+        new = slice(self._priorities.shape[1])
+        return float(losses[new].mean()), float(right[new].mean())
 
     def accuracy(self, batch: Batch) -> float:
         """The share of trees that are right. It changes nothing."""
@@ -134,6 +115,18 @@ class WideTrainer:
         moments = [array for stack in self._optimisers for each in stack for array in each.arrays]
         return [*self.weights, *moments, self._usual_size, self._priorities]
 
+    def _choose(self, rng: np.random.Generator) -> Integers:
+        """Places in the pool: half a batch of new strings, then recent ones, hard ones oftener.
+
+        With fewer new ones, the networks begin to memorise the pool.
+        """
+        row, new = self.step % POOL_STEPS, self._priorities.shape[1]
+        self._pool.pop(row, None)
+        self._priorities[row] = LEAST_PRIORITY
+        shares = self._priorities.cumsum()
+        again = np.searchsorted(shares, shares[-1] * rng.random(self.settings.batch - new), "right")
+        return np.concatenate([row * new + np.arange(new), again])
+
     def _string(self, place: int) -> Encoded:
         """A row of the pool is drawn when it is first needed, and so again after `restore`."""
         row, column = divmod(place, self._priorities.shape[1])
@@ -144,19 +137,39 @@ class WideTrainer:
             self._pool[row] = list(map(self.vocabulary.encode, pairs))
         return self._pool[row][column]
 
-    def _update(self, gradient: Weights) -> None:
+    def _assess(self, strings: Sequence[Encoded], rng: np.random.Generator) -> Assessment:
+        copies = -(-JITTERED_POINTS // len(self.corners))
+        jitter = JITTER * rng.standard_normal((copies, *self.corners.shape), np.float32)
+
+        def noise(shape: tuple[int, ...]) -> Singles:
+            return (rng.random(shape, np.float32) - 0.5) * np.float32(2 * self.settings.noise)
+
+        return assess(
+            self.weights,
+            self.corners,
+            Batch.of(strings, self.vocabulary),
+            np.clip(self.corners + jitter, -1, 1),
+            noise if self.settings.noise else None,
+            self._is_past(self.settings.near_misses_from),
+            self._is_past(self.settings.finishing_from),
+        )
+
+    def _is_past(self, share: float) -> bool:
+        return self.step >= share * self.settings.steps
+
+    def _update(self, gradient: Weights, spread: Callable[..., Iterator[None]]) -> None:
         size = sum(float(np.vdot(stack, stack)) for stack in gradient) ** 0.5
         usual = float(self._usual_size[0]) or size
         clipped = min(size, CLIP * usual)
         self._usual_size[0] = 0.95 * usual + 0.05 * clipped
-        stages, shares = zip(*self.settings.schedule, (1, 0), strict=True)
-        share = float(np.interp(self.step / self.settings.steps, stages, shares))
+        remaining = (1 - self.step / self.settings.steps) / (1 - SLOWING_FROM)
         self.step += 1
-        rate = self.settings.rate * min(self.step / WARM_UP_STEPS, share)
-        for stack, slopes, optimisers in zip(self.weights, gradient, self._optimisers, strict=True):
-            predicts = stack is self.weights.predictor
+        rate = self.settings.rate * min(self.step / WARM_UP_STEPS, 1, remaining)
+
+        def move(matrix: Singles, slope: Singles, optimiser: Soap) -> None:
+            predicts = optimiser in self._optimisers[Weights._fields.index("predictor")]
             pace = PREDICTOR_PACE if predicts else 1
-            decay = PREDICTOR_DECAY if predicts else self.settings.weight_decay
-            for matrix, slope, optimiser in zip(stack, slopes, optimisers, strict=True):
-                matrix *= 1 - rate * decay
-                matrix -= pace * rate * optimiser.direction(slope * (clipped / size), self.step)
+            matrix *= 1 - rate * (PREDICTOR_DECAY if predicts else self.settings.weight_decay)
+            matrix -= pace * rate * optimiser.direction(slope * (clipped / size), self.step)
+
+        list(spread(move, chain(*self.weights), chain(*gradient), chain(*self._optimisers)))

@@ -120,12 +120,10 @@ def test_every_shape_is_equally_likely():
 def test_no_spelling_of_a_held_out_expression_or_a_test_formula_is_drawn(name):
     dataset, rng = ARITHMETIC_DATASETS[name], Random(0)
     pairs = [dataset.sampler(rng, step / 1500) for step in range(1500)]
-    for step, (text, target, legal) in enumerate(pairs):
+    for text, target, legal in pairs:
         so_far = text.rstrip("(+*^-f")
         tree = python_tree(so_far + ")" * (so_far.count("(") - so_far.count(")")))
-        assert target == (
-            arithmetic.shape_of(tree, "∅" if step < 750 else "x") if "x" in text else tree
-        )
+        assert target == (arithmetic.shape_of(tree) if "x" in text else tree)
         assert not is_held_out(shortest := arithmetic.spelling(tree))
         assert shortest not in formula_spellings()
         assert first_mistake(text) is None

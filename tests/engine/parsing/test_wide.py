@@ -1,5 +1,6 @@
 """The wide trainer's mathematics, against one string and one node at a time."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -12,6 +13,7 @@ from engine.parsing.wide import loss as wide
 from engine.parsing.wide.batches import Batch, Pair, Vocabulary
 from engine.parsing.wide.export import centred_weights, decoder_of, network_of
 from engine.parsing.wide.soap import Soap
+from engine.parsing.wide.trainer import WideTrainer
 
 VOCABULARY = Vocabulary(tuple("abc+*()"), (*"abc+*", BLANK), branches=3)
 STATES, UNITS = 7, 6
@@ -118,6 +120,33 @@ def test_finishing_weighs_the_attractor_more(model, pairs, monkeypatch):
     finishing = wide.assess(weights, corners, batch, nearby, finishing=True).gradient
     monkeypatch.setattr(wide, "ATTRACTOR_WEIGHT", wide.ATTRACTOR_WEIGHT * wide.FINISHING_GAIN)
     assert finishing.decoder == pytest.approx(assessed(model, pairs).gradient.decoder)
+
+
+def test_two_shards_give_the_trees_losses_and_gradient_that_one_gives(monkeypatch):
+    monkeypatch.setattr(wide, "PREDICTION_WEIGHT", 0)
+    monkeypatch.setattr(wide, "ATTRACTOR_WEIGHT", 0)
+    gradients = []
+    monkeypatch.setattr(WideTrainer, "_update", lambda _, gradient, __: gradients.append(gradient))
+    small = ARITHMETIC_DATASETS["arithmetic-small"]
+    whole, halves = (
+        WideTrainer(small.vocabulary, small.sampler, replace(small.settings, shards=count), 0)
+        for count in (1, 2)
+    )
+    assert whole.learn() == pytest.approx(halves.learn())
+    for one, two in zip(*gradients, strict=True):
+        assert 2 * one == pytest.approx(two, abs=1e-3)
+
+
+def test_a_run_on_two_threads_goes_on_from_its_state_to_the_same_weights():
+    small = ARITHMETIC_DATASETS["arithmetic-small"]
+    settings = replace(small.settings, batch=16, shards=2)
+    first, second = (WideTrainer(small.vocabulary, small.sampler, settings, 0) for _ in range(2))
+    for _ in range(3):
+        first.learn()
+    second.restore(first.state())
+    for trainer in (first, second) * 3:
+        trainer.learn()
+    assert all(map(np.array_equal, first.weights, second.weights))
 
 
 def test_strings_that_begin_alike_share_their_states():
