@@ -50,9 +50,10 @@ def fit_tree_projection(decoder: Decoder, decodings: Sequence[Decoding]) -> Proj
     above its children. Principal components would heap all the operands on one spot.
     """
     nodes = [node for decoding in decodings for node in decoding.nodes]
-    # Terminals that the earlier maps lead to stand further left, so that fewer edges cross.
+    # First children stand on the left, so that fewer edges cross. A finer order is only noise.
     maps = {s: [n.map or 0 for n in nodes if n.symbol == s] or [0] for s in decoder.symbols}
-    ranks = {s: rank for rank, s in enumerate(sorted(maps, key=lambda s: fmean(maps[s])))}
+    order = sorted(maps, key=lambda symbol: (fmean(maps[symbol]) > 0.5, symbol))
+    ranks = {symbol: rank for rank, symbol in enumerate(order)}
     typical = np.array([node.vector for node in nodes])
     vectors = np.vstack([typical, decoder.points])
     wanted = np.vstack(

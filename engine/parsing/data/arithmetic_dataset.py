@@ -70,6 +70,7 @@ ARITHMETIC_DATASETS = {
             steps=22_000,
             rate=0.0022,
             weight_decay=0.1,
+            prediction_weight=0.1,
             shards=2,
             near_misses_from=0.5,
             finishing_from=0.8,

@@ -13,7 +13,7 @@ from engine.parsing.wide.forest import Noise, layer, layer_gradient
 # every terminal, and two terminals are about 2 apart.
 SQUARED_RADIUS = 0.9
 SHARPNESS = 160.0  # Logits per unit of that scale.
-PREDICTION_WEIGHT = 0.1
+PREDICTION_WEIGHT = 0.4
 ATTRACTOR_WEIGHT = 1.0
 FINISHING_GAIN = 20
 
@@ -73,6 +73,7 @@ def assess(
     noise: Noise | None = None,
     near_misses: bool = False,
     finishing: bool = False,
+    prediction_weight: float = PREDICTION_WEIGHT,
 ) -> Assessment:
     """The loss and its gradient. `nearby[copy, terminal]` are points to pull onto each terminal.
 
@@ -93,7 +94,7 @@ def assess(
         node_errors *= (3 / (1 + tree_losses)).astype(node_errors.dtype)[batch.owners, None]
     decoder_gradient = batch.trees.backward(decoder, vectors, parents, node_errors)
     root_errors = node_errors[:strings] * (1 - roots * roots)
-    prediction_loss, logit_errors = _predict(layer(predictor, states), batch)
+    prediction_loss, logit_errors = _predict(layer(predictor, states), batch, prediction_weight)
     if finishing:
         logit_errors[0] *= strings / batch.visits[0]
     state_errors = logit_errors @ predictor[:-1].T
@@ -143,9 +144,9 @@ def _cross_entropy(
     return loss, trials * (1 + np.tanh(logits / 2)) / 2 - ones
 
 
-def _predict(logits: Singles, batch: Batch) -> tuple[float, Singles]:
+def _predict(logits: Singles, batch: Batch, importance: float) -> tuple[float, Singles]:
     """Each output is to become the chance that its token comes next, or that it may."""
-    weight = logits.dtype.type(PREDICTION_WEIGHT)
+    weight = logits.dtype.type(importance)
     return _cross_entropy(logits, weight * batch.followers, weight * batch.visits)
 
 

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 
 from engine.arrays import Integers, Singles
 from engine.parsing.wide.batches import Batch, Encoded, Pair, Vocabulary
-from engine.parsing.wide.loss import Assessment, Weights, assess, initial_weights, terminal_corners
+from engine.parsing.wide.loss import (
+    PREDICTION_WEIGHT,
+    Assessment,
+    Weights,
+    assess,
+    initial_weights,
+    terminal_corners,
+)
 from engine.parsing.wide.soap import Soap
 
 Sampler = Callable[[Random, float], Pair]  # Draws a string, at a stage of training from 0 to 1.
@@ -44,6 +51,7 @@ class Hyperparameters:
     rate: float
     weight_decay: float = 0.05
     noise: float = 0.0  # The most that is added to or taken from each input of each map.
+    prediction_weight: float = PREDICTION_WEIGHT  # Of the next-token loss, beside the trees'.
     shards: int = 1  # Equal parts of a batch, each with a thread of its own.
     near_misses_from: float = 1.0  # The share of the steps after which those count most.
     finishing_from: float = 1.0  # The same, for the attractor and the first token; see `assess`.
@@ -152,6 +160,7 @@ class WideTrainer:
             noise if self.settings.noise else None,
             self._is_past(self.settings.near_misses_from),
             self._is_past(self.settings.finishing_from),
+            self.settings.prediction_weight,
         )
 
     def _is_past(self, share: float) -> bool:

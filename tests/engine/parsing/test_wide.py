@@ -123,13 +123,13 @@ def test_finishing_weighs_the_attractor_more(model, pairs, monkeypatch):
 
 
 def test_two_shards_give_the_trees_losses_and_gradient_that_one_gives(monkeypatch):
-    monkeypatch.setattr(wide, "PREDICTION_WEIGHT", 0)
     monkeypatch.setattr(wide, "ATTRACTOR_WEIGHT", 0)
     gradients = []
     monkeypatch.setattr(WideTrainer, "_update", lambda _, gradient, __: gradients.append(gradient))
     small = ARITHMETIC_DATASETS["arithmetic-small"]
+    settings = replace(small.settings, prediction_weight=0)
     whole, halves = (
-        WideTrainer(small.vocabulary, small.sampler, replace(small.settings, shards=count), 0)
+        WideTrainer(small.vocabulary, small.sampler, replace(settings, shards=count), 0)
         for count in (1, 2)
     )
     assert whole.learn() == pytest.approx(halves.learn())
