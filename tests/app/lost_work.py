@@ -20,7 +20,7 @@ OWN_EDITS = {
     "decoder": r"Undo|Redo| map: |Mutant|[Cc]limb|Resolution",
     "experiment": r"Undo|Redo",
     "task": r"Use|Remove",
-    "text": r"Undo|Redo|Cut|Paste|Clear|Remove setting|Varied setting",
+    "text": r"Undo|Redo|Cut|Paste|Clear|Remove setting|Varied setting|Paper's grid",
 }
 
 
