@@ -43,9 +43,8 @@ class WorkWatcher:
         self._texts.pop(box, None)  # Anything done in a box is an edit of its text.
         if (typed := self._user.typed) and typed.strip():
             # One box answers for a text, since a state does not say which box each came from.
-            twins = {each for each in self._texts.items() if each[1] == typed}
-            self._held = {each for each in self._held if each[2] not in twins}
-            self._texts = dict(self._texts.items() - twins) | {box: typed}
+            self._forget({each for each in self._texts.items() if each[1] == typed})
+            self._texts[box] = typed
         before, self._held = self._held, self._holdings()
         self._texts = dict(what for _, kind, what in self._held if kind == "text")
         prompted, self._prompts = self._user.prompts > self._prompts, self._user.prompts
@@ -62,9 +61,20 @@ class WorkWatcher:
                 if not (kind == "text" and self._is_held_already(what[1])):
                     assert title in unsaved, f"A new {kind} of {title} is not marked: {what}."
         self._ever_held |= self._held
+        if prompted:  # A text that was given up may linger as a copy in another box.
+            self._forget({each for each in self._texts.items() if not self._is_in_its_box(*each)})
 
     def _note_file(self):
         self._opened_or_saved = True
+
+    def _forget(self, texts):
+        self._held = {each for each in self._held if each[2] not in texts}
+        self._texts = dict(self._texts.items() - texts)
+
+    def _is_in_its_box(self, box, text):
+        title, _, name = box.partition(": ")
+        field = find_control(self._window.tabs.tab(title), name)
+        return field and text in (field.property("text"), field.property("plainText"))
 
     def _can_undo(self, title, kind, what):
         tab = self._window.tabs.tab(title)

@@ -30,3 +30,24 @@ def test_the_run_would_notice_lost_work(window, use, tmp_path, monkeypatch, faul
 
     with pytest.raises(AssertionError, match=cause):
         edit_and_move_on()
+
+
+def test_a_text_given_up_at_a_prompt_is_not_missed_when_its_copy_goes(window, use, tmp_path):
+    user, actor = use(window.tabs.bring("Parse")), RandomUser(0, tmp_path)
+    watcher = WorkWatcher(window, actor)
+
+    def note(action, typed=None):
+        actor.log.append(f"Parse: {action}")
+        actor.typed = typed
+        watcher.check()
+
+    user.set("List of inputs", "0.1, 0.5")
+    note("List of inputs", "0.1, 0.5")
+    user.tab.list.table.input_chosen.emit("0.1, 0.5")
+    note("Results")
+    user.tab.list.take("a+b")
+    actor.prompts += 1
+    note("Fill with samples")
+    user.set("Parser", "Levy's arithmetic")
+    assert user.find("Expression").text() != "0.1, 0.5"
+    note("Parser")
