@@ -20,7 +20,7 @@ OWN_EDITS = {
     "decoder": r"Undo|Redo| map: |Mutant|[Cc]limb|Resolution",
     "experiment": r"Undo|Redo",
     "task": r"Use|Remove",
-    "text": r"Undo|Redo|Cut|Paste|Clear|Remove setting|Varied setting|Paper's grid",
+    "text": r"Undo|Redo|Cut|Paste|Clear|Use$|Remove setting|Varied setting|Paper's grid",
 }
 
 
@@ -61,7 +61,8 @@ class WorkWatcher:
                 if not (kind == "text" and self._is_held_already(what[1])):
                     assert title in unsaved, f"A new {kind} of {title} is not marked: {what}."
         self._ever_held |= self._held
-        if prompted:  # A text that was given up may linger as a copy in another box.
+        if prompted or re.search(OWN_EDITS["text"], action):
+            # A text that was given up may linger as a copy in another box.
             self._forget({each for each in self._texts.items() if not self._is_in_its_box(*each)})
 
     def _note_file(self):
